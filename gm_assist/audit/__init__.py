@@ -1,0 +1,1 @@
+"""Posts in, findings out. The audit never sees a store."""

@@ -1,0 +1,1 @@
+"""The only network code: the boards' protocols, and threads saved as files."""

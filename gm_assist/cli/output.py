@@ -1,0 +1,30 @@
+"""What every command prints with."""
+
+import json
+
+import click
+
+from gm_assist.messages import Message
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+
+
+def language() -> str:
+    from gm_assist.i18n import system_language
+
+    return click.get_current_context().find_root().params.get("lang") or system_language()
+
+
+def text(message: Message) -> str:
+    from gm_assist.i18n import translate
+
+    return translate(message, language())
+
+
+def say(key: str, /, **values: object) -> None:
+    click.echo(text(Message(key, values)))
+
+
+def print_json(document: object) -> None:
+    """As bytes, so that it is UTF-8 whatever the console's code page."""
+    click.echo(json.dumps(document, ensure_ascii=False, indent=2).encode(errors="replace"))

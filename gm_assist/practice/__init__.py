@@ -1,0 +1,1 @@
+"""A board on loopback and bot players, for the demo, rehearsals and tests."""

@@ -1,0 +1,32 @@
+"""How any game is played on a thread: the `[play]` table of a scenario or of the config."""
+
+from typing import Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field
+
+ChanceSource: TypeAlias = Literal[
+    "trip", "trip_comma", "comma", "comma_reversed", "comma_doubles", "seconds", "board_dice"
+]
+
+
+class PlayRules(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    pace: Literal["quick", "classic"] = "quick"
+    """quick: one reply settles a check and its table roll. classic: each has its own trip and anchor."""
+    hidden: Literal["digits", "digest"] = "digits"
+    """The hidden number is the key's first two digits, or comes from the whole key's digest."""
+    chance: ChanceSource = "trip"
+    """Where a percentile roll comes from."""
+    anchors: dict[str, str] = {}
+    """Anchors as a GM writes them, for `roll`, for `choice` or for one question's key. The default is ↓1."""
+    chatter: Literal["skip", "count"] = "skip"
+    """skip: ↓3 is the third valid reply. count: it is the third post, or the first valid one below."""
+    patience: int = Field(10, ge=0, le=1440)
+    """Minutes until the GM is offered a way to end a wait. 0 waits for ever."""
+    repeat_after: int = Field(3, ge=0, le=1440)
+    """Minutes until one ID may answer the same anchor again. 0 is never."""
+    winner_sits_out: bool = False
+    """連取り禁止: whoever took the last anchor cannot take this one."""
+    tie: Literal["first", "runoff", "dice"] = "first"
+    """A tied vote goes to the option that reached its count first, to a second vote, or to the dice."""

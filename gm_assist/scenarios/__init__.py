@@ -1,0 +1,1 @@
+"""Scenario files: finding, reading and checking them."""

@@ -1,0 +1,1 @@
+"""What is said on a thread, and what it means. Pure, like the rules."""

@@ -1,0 +1,19 @@
+"""Text as it survives a board, which may change spaces, widths, dashes and tildes."""
+
+import re
+import unicodedata
+
+GAME_MARK = "◇"
+
+_SAME = str.maketrans("〜−‖―—", "~-∥--")
+_VALUE = re.compile(r"【[^【】]*】|[+-]?[0-9]+|大?成功|大?失敗|勝利|敗北")
+
+
+def fold(text: str) -> str:
+    """Two texts that a board could turn into each other fold to the same string."""
+    return "".join(unicodedata.normalize("NFKC", text).translate(_SAME).split())
+
+
+def values(line: str) -> list[str]:
+    """What is signed of a game's line: its numbers, 【terms】 and verdicts. The prose between is free."""
+    return _VALUE.findall(fold(line))

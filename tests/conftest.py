@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from gm_assist.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def outside():
+    """Other people's captures and test vectors, which the project does not carry."""
+    folder = os.environ.get("GM_ASSIST_OUTSIDE_DATA")
+    if not folder:
+        pytest.skip("GM_ASSIST_OUTSIDE_DATA does not name the folder of outside data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs a command in English, with a home of its own. A traceback fails the test."""
+
+    def run(*arguments, stdin=None):
+        environment = {"GM_ASSIST_HOME": str(tmp_path / "home"), "GM_ASSIST_LANG": "en"}
+        words = [str(argument) for argument in arguments]
+        return CliRunner().invoke(main, words, input=stdin, env=environment, catch_exceptions=False)
+
+    return run
