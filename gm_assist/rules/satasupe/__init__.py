@@ -1,0 +1,1 @@
+"""サタスペ: the execution phase."""
