@@ -1,0 +1,30 @@
+"""What the scenario's models share."""
+
+import re
+from typing import Annotated, Any, Self, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+# A name stands in 【terms】, orders and effects, so it holds none of the signs that divide those.
+Name: TypeAlias = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=20, pattern=r"^[^【】「」<>＜＞:：/／、,，\p{C}]+$"
+    ),
+]
+Prose: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        return self
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    def line(self) -> str:
+        """The model as the value of an amendment: JSON, with nothing that a board or the record reads."""
+        written = self.model_dump_json(exclude_defaults=True)
+        return re.sub(r"[【】「」<>&]", lambda sign: f"\\u{ord(sign[0]):04x}", written)
