@@ -1,0 +1,43 @@
+"""The two formats with a post to a line. Lines end at LF alone, since a body may hold a bare CR."""
+
+from collections.abc import Sequence
+
+from gm_assist.boards.bounds import check_count
+from gm_assist.boards.fields import make_post, plain, unpadded
+from gm_assist.thread.post import Post, Thread
+
+
+def is_dat(line: str) -> bool:
+    return line.count("<>") >= 4 and not is_rawmode(line)
+
+
+def is_rawmode(line: str) -> bool:
+    number = line.partition("<>")[0]
+    return line.count("<>") >= 6 and number.isdecimal() and len(number) < 10
+
+
+def parse_dat(lines: Sequence[str], first: int = 1) -> Thread:
+    """A post's number is its line's, so a broken line stays, as a deleted post."""
+    check_count(first - 1 + len(lines))
+    title, posts = "", []
+    for number, line in enumerate(lines, first):
+        fields = line.split("<>", 5)
+        if len(fields) < 5:
+            posts.append(Post(number, "", None, None, "", "", deleted=True))
+        elif post := make_post(number, fields[0], fields[1], fields[2], unpadded(fields[3])):
+            posts.append(post)
+            if number == 1:
+                title = plain(fields[4]).strip()
+    return Thread(title, posts)
+
+
+def parse_rawmode(lines: Sequence[str]) -> Thread:
+    """Each line carries its number, and an invisible deletion leaves a gap."""
+    check_count(len(lines))
+    title, posts = "", {}
+    for line in filter(is_rawmode, lines):
+        number, name, mail, date, body, heading, poster = line.split("<>", 7)[:7]
+        if post := make_post(int(number), name, mail, f"{date} ID:{poster.removeprefix('ID:')}", body):
+            posts[post.number] = post
+            title = title or plain(heading).strip()
+    return Thread(title, [posts[number] for number in sorted(posts)])

@@ -1,0 +1,103 @@
+"""A board on loopback, for the demo, for rehearsal and for tests."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Self
+
+from gm_assist.boards.address import parse_address
+from gm_assist.boards.charset import ENCODINGS
+from gm_assist.boards.limits import DEFAULT_LIMITS
+from gm_assist.boards.lines import parse_dat, parse_rawmode
+from gm_assist.practice.forum import Forum
+from gm_assist.practice.server import FAULTS, Server
+from gm_assist.practice.site import Site
+from gm_assist.practice.storage import StoredThread
+from gm_assist.thread.post import Post
+
+
+class PracticeBoard:
+    """Serves HTTP while it is entered. `who` decides a poster's ID, and a post over HTTP is "gm"'s.
+
+    `interval` and `consent` apply to posts over HTTP. Without `settings` it serves no settings file.
+    """
+
+    def __init__(
+        self,
+        protocol: str,
+        *,
+        cap: int = 1000,
+        interval: float = 0.0,
+        consent: bool = False,
+        settings: bool = True,
+        seed: int = 0,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        limits = replace(DEFAULT_LIMITS[protocol], posts=cap, interval=interval)
+        self._forum = Forum("dat" if protocol == "dat" else "shitaraba", limits, seed, clock)
+        self._site = Site(self._forum, consent, settings)
+
+    def __enter__(self) -> Self:
+        self._server = Server(self._site)
+        self._forum.root = f"http://127.0.0.1:{self._server.server_address[1]}"
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._server.stop()
+
+    def create_thread(self, title: str, body: str, name: str = "", who: str = "gm") -> str:
+        with self._server.lock:
+            return self._forum.create(title, body, name, "", who).address.url
+
+    def post(self, url: str, body: str, name: str = "", who: str = "a") -> int | None:
+        """The post's number, or None if the thread is full or archived."""
+        with self._server.lock:
+            return self._forum.add(self._thread(url), body, name, "", who)
+
+    def posts(self, url: str) -> list[Post]:
+        protocol = self._forum.protocol
+        lines = self.raw(url).decode(ENCODINGS[protocol]).split("\n")[:-1]
+        return (parse_dat(lines) if protocol == "dat" else parse_rawmode(lines)).posts
+
+    def raw(self, url: str) -> bytes:
+        with self._server.lock:
+            return bytes(self._thread(url).data)
+
+    def urls(self) -> list[str]:
+        with self._server.lock:
+            return [thread.address.url for thread in self._forum.threads.values()]
+
+    def delete(self, url: str, number: int, invisible: bool = False) -> None:
+        """An invisible deletion leaves a gap on したらば. In a dat it renumbers, and rewrites later `>>N`."""
+        with self._server.lock:
+            self._thread(url).delete(number, invisible, self._forum.clock())
+
+    def archive(self, url: str) -> None:
+        with self._server.lock:
+            self._thread(url).archived = True
+
+    def fail(self, kind: str, times: int = 1, on: str = "read") -> None:
+        """Spoils the next `times` requests that read, or that write, after any faults already waiting.
+
+        | kind                  | what happens                                  | a post is |
+        |-----------------------|-----------------------------------------------|-----------|
+        | timeout               | no answer, until the client gives up          | lost      |
+        | reset                 | the connection is reset                       | lost      |
+        | 500, 502, 503, 504    | that status                                   | lost      |
+        | 429                   | that status, with `Retry-After: 1`            | lost      |
+        | error_page            | a maintenance page, served as 200             | lost      |
+        | challenge             | a page that asks for a person, served as 403  | lost      |
+        | trickle               | ten bytes a second, and never the last        | taken     |
+        | cut                   | half the body, then the connection closes     | taken     |
+        | unanswered (write)    | the connection closes with no answer          | taken     |
+        | ignore_range (read)   | the whole thread, whatever was asked          |           |
+        | stale (read)          | the thread before its last change, with `Age` |           |
+        | redirect_loop (read)  | redirects without end                         |           |
+        """
+        if kind not in FAULTS[on]:
+            raise ValueError(f"a {on} can fail by {', '.join(sorted(FAULTS[on]))}, not {kind!r}")
+        with self._server.lock:
+            self._server.faults[on].extend([kind] * times)
+
+    def _thread(self, url: str) -> StoredThread:
+        return self._forum.threads[parse_address(url).key]
