@@ -79,6 +79,8 @@ def throw(number: int, sides: int) -> Throw:
         raise UserError("dice.dice_count", number=number, limit=MOST_DICE)
     if not 1 <= sides <= MOST_SIDES:
         raise UserError("dice.sides", sides=sides, limit=MOST_SIDES)
+    if sides == 66:  # BCDice reads two dice as digits even here, which few would expect
+        raise UserError("dice.d66_alone")
     return Throw(number, sides, number)
 
 

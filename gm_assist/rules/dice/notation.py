@@ -30,7 +30,7 @@ _STRAY = re.compile(
 _ACTION = re.compile(
     r"(\d{1,9})R>=(\d{1,9})(?:\[(\d{0,9})(?:,(\d{0,9})(?:,(?:(\d{1,9})(S?))?)?)?\])?", re.ASCII
 )
-_D66 = re.compile(r"D66([NASD]?)")
+_D66 = re.compile(r"1?D66([NASD]?)")
 _POOL = re.compile(r"(?:[0-9]+|\([^DB]*?\))([BRU])[0-9(]")
 
 
@@ -122,8 +122,10 @@ def _pool(parser: Parser, letter: str) -> Pool | OpenEnded:
     target = parser.target()
     if not again and parser.take("@"):
         again = _threshold(parser)
-    if not (again := again or (target if letter == "R" else None)):
+    usual = target if letter == "R" else None  # what R's threshold leaves out is the target's
+    if not (again := again or usual):
         raise UserError("dice.needs_threshold")
+    again = Target(again.comparison or (usual.comparison if usual else ">="), again.value)
     if any(again.faces_meeting(dice.sides) == dice.sides for dice in pool):
         raise UserError("dice.endless")
     if letter == "U":
@@ -138,4 +140,4 @@ def _pool_throw(parser: Parser, letter: str) -> Throw:
 
 
 def _threshold(parser: Parser) -> Target:
-    return Target(parser.take(*COMPARISONS) or ">=", parser.constant())
+    return Target(parser.take(*COMPARISONS), parser.constant())

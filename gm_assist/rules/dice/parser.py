@@ -82,9 +82,7 @@ class Parser:
 
     def _dice(self) -> Expression:
         if self.take("D"):
-            if (sides := self.operand()) == 66:  # two dice as digits, or one of 66 sides?
-                raise UserError("dice.d66_alone")
-            return self._kept(throw(1, sides))
+            return self._kept(throw(1, self.operand()))
         term = self._term()
         if not self.take("D"):
             return term
