@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 from urllib.parse import parse_qsl, urlsplit
@@ -11,7 +12,10 @@ from gm_assist.messages import UserError
 Protocol: TypeAlias = Literal["shitaraba", "dat"]
 
 _LONGEST_URL = 2000
-_URL = re.compile(r"(?:h?t?tp(?P<secure>s?)://|^(?=[\w.-]+(?::\d+)?/))(?P<rest>[!#-;=?-Z^-~]+)", re.A | re.I)
+_URL = re.compile(
+    r"(?:(?<![a-z])h?t?tp(?P<secure>s?)://|^(?=[\w.-]+(?::\d+)?/))(?P<rest>[!#-;=?-Z^-~]+)", re.A | re.I
+)
+_LINK_START = re.compile(r"(?=https?://)")
 _HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}|[0-9a-f:]+", re.ASCII)
 _KEY = r"(?P<key>\d{1,20})(?![\w-])"
 _SHITARABA_BOARD = r"(?P<board>\w+/\d{1,8})"
@@ -55,18 +59,20 @@ class Address:
 
 def parse_address(url: str) -> Address:
     """Takes a URL as people paste it: with a range, as `ttp://`, in quotes, from a phone or an old host."""
-    try:
-        root, path = _modernised(*_split(url))
-    except ValueError:
-        raise UserError("boards.bad_url", url=url[:200]) from None
-    for protocol, pattern in _PATHS:
-        if found := re.search(pattern, path, re.ASCII):
-            return Address(protocol, root + path[: found.start()], found["board"], found["key"])
-    raise UserError("boards.not_a_thread_url", url=url[:200])
+    problem = UserError("boards.bad_url", url=url[:200])
+    # A link copied from a post can hold another: the board's own "you are leaving" page.
+    for link in _LINK_START.split(unicodedata.normalize("NFKC", url[:_LONGEST_URL])):
+        with suppress(ValueError):
+            root, path = _modernised(*_split(link.strip()))
+            for protocol, pattern in _PATHS:
+                if found := re.search(pattern, path, re.ASCII):
+                    return Address(protocol, root + path[: found.start()], found["board"], found["key"])
+            problem = UserError("boards.not_a_thread_url", url=url[:200])
+    raise problem
 
 
 def _split(url: str) -> tuple[str, str]:
-    found = _URL.search(unicodedata.normalize("NFKC", url[:_LONGEST_URL]).strip())
+    found = _URL.search(url)
     if not found:
         raise ValueError(url)
     parts = urlsplit(f"//{found['rest']}")

@@ -16,7 +16,6 @@ from gm_assist.boards.errors import BoardError
 from gm_assist.boards.exchange import Cursor, Listing, Sent, Submission, Update
 from gm_assist.boards.fields import plain
 from gm_assist.boards.limits import Limits, parse_settings
-from gm_assist.boards.results import consent_form, judge
 from gm_assist.boards.web import PAGE_BYTES, Answer, UnreachedError, Web
 
 __all__ = ["Client", "Listing", "Sent", "Submission", "Update"]
@@ -79,6 +78,8 @@ class Client:
 
     def send(self, address: Address, submission: Submission, consent: bool = False) -> Sent:
         """One POST. With the GM's `consent`, a consent page's own form follows it, once."""
+        from gm_assist.boards.results import consent_form, judge
+
         url, fields = _PROTOCOLS[address.protocol].form(address, submission, int(time.time()))
         referer = address.url if submission.subject is None else f"{address.root}/{address.board}/"
         try:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 from html import escape
+from itertools import pairwise
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -19,21 +20,22 @@ from gm_assist.thread.post import Post, Thread
 _LONGEST_HEADER = 400
 _CLOCK_SLACK = timedelta(minutes=1)  # a busy board's posts are not quite in order of time
 _DATE = (
-    r"(?:[0-9]{2}){1,2}[/-][0-9]{1,2}[/-][0-9]{1,2}\s?(?:[(（][^\s()（）]{1,4}[)）])?"
+    r"(?:19|20)?[0-9]{2}[/-][0-9]{1,2}[/-][0-9]{1,2}\s?(?:[(（][^\s()（）]{1,4}[)）])?"
     r"\s{0,3}[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,3})?)?"
 )
 _NO_DATE = rf"{'|'.join(DELETE_WORDS)}|NG|Over ?[0-9]+(?: Thread)?"
 # 5ch pads a number to four digits and leaves no space before the name, which may start with a digit.
 _NUMBER = re.compile(r"\s*(0[0-9]{3}|[0-9]{1,6}(?![0-9]))\.?\s*(?:名前(?=[:：]))?[:：]?\s*(?:名前[:：])?")
-_DATED = re.compile(rf"(.*)(?<![0-9])({_DATE})(.*)|(.*)({_DATE})(.*)")
+_DATED = re.compile(rf"(.*)(?<!19|20)({_DATE})(.*)")
 _UNDATED = re.compile(r"(.*)[:：]\s*([^:：]*)")
 _WITHOUT_DATE = re.compile(rf"(.+?)[:：\s]*({_NO_DATE})(?:[:：\s]*(?:NG|ID:\S*))*\s*")
 _DATE_LINE = re.compile(rf"\s*(?:投稿日[:：]\s*)?{_DATE}")
-_ID = re.compile(r"ID[:：] ?([\w./+?!-]+)", re.ASCII)
+_ID = re.compile(r"(?:ID[:：] ?|\[ )([\w./+?!-]+)", re.ASCII)  # したらば once wrote `[ ID ]`
 _MAIL = re.compile(r"(.*)\[([a-z ]*)\]")
 _BUTTONS = re.compile(r"垢版\s*\|\s*大砲")
 _FOOTER = re.compile(
-    r"^\s*(?:[0-9]+ ?KB\b|新着レスの表示|■?掲示板に戻る|全部\s.*最新50|レスを投稿する|(?:引用元|転載元|元スレ)\s?[:：])",
+    r"^\s*(?:[0-9]+ ?KB\b|新着レスの表示|■?掲示板に戻る|全部\s.*最新50|レスを投稿する"
+    r"|(?:引用元|転載元|元スレ)\s?[:：])",
     re.MULTILINE,
 )
 
@@ -50,7 +52,7 @@ def split_header(line: str) -> tuple[int, str, str] | None:
         return None
     rest = line[number.end() :]
     if found := _DATED.match(rest):
-        name, date, after = (part for part in found.groups() if part is not None)
+        name, date, after = found.groups()
         if poster := _ID.search(after):
             date = f"{date} ID:{poster[1]}"
     elif found := _WITHOUT_DATE.fullmatch(rest) or _UNDATED.match(rest):
@@ -65,7 +67,7 @@ def parse_copied(text: str) -> Thread:
     headers = list(_without_quotations(_headers(lines)))
     if not headers:
         return Thread("", [])
-    bodies = [lines[this.end : after.start] for this, after in zip(headers, headers[1:], strict=False)]
+    bodies = [lines[this.end : after.start] for this, after in pairwise(headers)]
     bodies.append([_FOOTER.split("\n".join(lines[headers[-1].end :]), maxsplit=1)[0]])
     posts = [
         header.post._replace(body=dedent("\n".join(body)).strip("\n").rstrip(" \n"))

@@ -30,10 +30,12 @@ def fetch(web: Web, address: Address, cursor: Cursor) -> tuple[Answer, Update]:
             return answer, _continue(answer, cursor, data, known)
     if start and answer.status in (206, 416):
         answer = web.get(url)
-    if answer.status in (203, 404, 410) or (
-        answer.url != url and answer.status < 400 and not _holds_posts(answer)
-    ):
-        answer = _find_in_archive(web, address)
+    if answer.status in (203, 404, 410):
+        if not (archived := _find_in_archive(web, address)):
+            raise BoardError("boards.missing", url=address.url)
+        answer = archived
+    elif answer.url != url and answer.status < 400 and not _holds_posts(answer):
+        answer = _find_in_archive(web, address) or answer
     return answer, _continue(answer, Cursor(), answer.body, 0)
 
 
@@ -54,7 +56,7 @@ def _holds_posts(answer: Answer) -> bool:
     return answer.status == 200 and answer.body.partition(b"\n")[0].count(b"<>") >= 4
 
 
-def _find_in_archive(web: Web, address: Address) -> Answer:
+def _find_in_archive(web: Web, address: Address) -> Answer | None:
     key = address.key
     kako = f"kako/{key[:4]}/{key[:5]}" if len(key) > 9 else f"kako/{key[:3]}"
     for path in (f"oyster/{key[:4]}/{key}.dat", f"{kako}/{key}.dat", f"{kako}/{key}.dat.gz"):
@@ -63,7 +65,7 @@ def _find_in_archive(web: Web, address: Address) -> Answer:
             return answer
         if answer.status == 429 or answer.status >= 500:
             raise failure(answer)
-    raise BoardError("boards.missing", url=address.url)
+    return None
 
 
 def settings_url(address: Address) -> str:

@@ -13,8 +13,9 @@ _TAG = re.compile(r"<[A-Za-z/!][^<>]*>")
 REFERENCE = re.compile(r"&(?:#[0-9]{1,7};|#[xX][0-9A-Fa-f]{1,6};|[A-Za-z0-9]{2,32};|gt(?=&gt|[0-9]))")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TRIP = re.compile(r"(.*)◆ ?([0-9A-Za-z./+!｡-ﾟ]{8,15}|\?\?\?)(.*)", re.DOTALL)
+_TIME = re.compile("[0-9]:[0-9]")
 _AFTER_DATE = re.compile(r"ID:|BE:|\?[0-9A-Z★]{3}\(")
-_ID = re.compile(r"ID: ?([^\s(（\[]+)")
+_ID = re.compile(r"ID:([^\s(（\[]+)")
 _NOTICE = re.compile(r"Over ?[0-9]+|停止|移転|\[過去ログ\]", re.IGNORECASE)
 DELETE_WORDS = ("あぼーん", "あぼ～ん", "うふ～ん", "＜削除＞", "ここ壊れてます")
 
@@ -22,7 +23,7 @@ DELETE_WORDS = ("あぼーん", "あぼ～ん", "うふ～ん", "＜削除＞", 
 def make_post(number: int, name: str, mail: str, date: str, body: str) -> Post | None:
     """`date` includes the ID. None is a notice from the board, such as the one that ends a full thread."""
     date = plain(date).strip()
-    dated = date[:1].isdigit()
+    dated = _TIME.search(date)
     if not dated and _NOTICE.match(date):
         return None
     poster = None

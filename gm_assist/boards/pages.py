@@ -23,12 +23,14 @@ _ROLES = {
     "message": "body",
     "post-content": "body",
 }
-_INDENT = re.compile(r"\n(?:\t+| *)")
+_INDENT = re.compile(r"\r?\n(?:\t+| *)")
 _SITE_NAME = re.compile(r" - (?:\d{9,10} - )?したらば掲示板$")
 
 
 def parse_page(text: str) -> Thread:
     check_count(max(map(text.count, ("<dd", 'class="message', 'class="post-content'))))
+    if "</dd>" not in text:  # the oldest layout ends a body with a gap and a new line
+        text = re.sub(r"<br><br>\r?\n", "</dd>", text)
     # References stay undecoded, so that a page's posts are read exactly as its dat's are.
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         page = BeautifulSoup(text.replace("&", "&amp;"), "lxml")

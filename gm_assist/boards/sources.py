@@ -15,6 +15,7 @@ from gm_assist.thread.post import Thread
 
 _GIVEN = message("boards.given")
 _URL = re.compile(r"(?:tps?|TPS?|ｔｐｓ?)[:：][/／]{2}|^[\w.-]+\.\w+/.*\.cgi/")
+_DATE_FIELD = re.compile(r"<>[0-9]{2,4}/[0-9]{1,2}/[0-9]")
 _POST_MARKUP = re.compile(r"<(?:dt|div|article)[ >]", re.IGNORECASE)
 _WEB_ARCHIVE = re.compile(rb"From: <Saved by |MIME-Version:")
 
@@ -53,7 +54,7 @@ def parse_thread(data: bytes) -> Thread:
     if _WEB_ARCHIVE.match(data):
         data = _page_in_archive(data)
     text = decode(data)
-    if any(is_dat(line) or is_rawmode(line) for line in text[:65536].lstrip().split("\n", 3)[:3]):
+    if _DATE_FIELD.search(text, 0, 65536) or is_dat(text[:65536].partition("\n")[0]):
         thread = _parse_lines(text)
     elif _POST_MARKUP.search(text):
         from gm_assist.boards.pages import parse_page

@@ -7,7 +7,8 @@ from gm_assist.practice.storage import Entry, StoredThread
 CHARSETS = {"dat": "Shift_JIS", "shitaraba": "EUC-JP"}
 _STYLE = (
     "body{background:#efefef;max-width:60em;margin:1em auto;padding:0 1em;"
-    "font-family:'MS PGothic',sans-serif}.name{color:green}dd,.message{margin:.3em 0 1.2em 2em}textarea{width:100%}"
+    "font-family:'MS PGothic',sans-serif}"
+    ".name{color:green}dd,.message{margin:.3em 0 1.2em 2em}textarea{width:100%}"
 )
 
 
