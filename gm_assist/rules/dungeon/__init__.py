@@ -1,0 +1,1 @@
+"""The dungeon game's rules."""

@@ -1,0 +1,169 @@
+"""A battle's arithmetic: strength, the itemised rate, and the exact odds of each pick."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
+
+Stats: TypeAlias = tuple[int, ...]
+
+BASE_RATES = (0, 20, 30, 40, 50, 60, 70, 80, 100)
+_COLUMN = {  # by wins and losses
+    (0, 3): 0, (0, 2): 1, (1, 2): 2, (0, 1): 3, (0, 0): 4,
+    (1, 1): 4, (1, 0): 5, (2, 1): 6, (2, 0): 7, (3, 0): 8,
+}  # fmt: skip
+SETUP, MAIN, CLEANUP = range(3)
+SIX = range(6)
+
+
+class Part(NamedTuple):
+    """One item of a sum. `name` is the skill, area or label, where `source` has one."""
+
+    source: str
+    amount: int
+    name: str = ""
+
+
+class Move(NamedTuple):
+    """A skill in play. Moves sort into firing order: by window, and the GM's side first."""
+
+    window: int
+    ours: bool
+    name: str
+    effect: str
+    amount: int
+    stat: int | None
+    behind: bool
+    limited: bool
+
+
+class Matchup(NamedTuple):
+    party: Stats
+    foe: Stats
+    moves: tuple[Move, ...] = ()
+    bonuses: tuple[Part, ...] = ()
+    final_bonus: int = 0
+    base_rates: tuple[int, ...] = BASE_RATES
+
+
+class Assessment(NamedTuple):
+    """Three stats compared. `parts` add up to the rate before it is clamped."""
+
+    stats: tuple[int, ...]
+    party: Stats
+    foe: Stats
+    parts: tuple[Part, ...]
+    rate: int
+    fired: tuple[Move, ...]
+    rerolls: tuple[Move, ...]
+
+
+class Odds(NamedTuple):
+    """By the players' pick: the chance of winning, 0–100, against the GM's best answer, and that answer."""
+
+    chances: tuple[float, ...]
+    answers: tuple[int, ...]
+    by_answer: tuple[dict[int, float], ...]
+
+    @property
+    def best(self) -> int:
+        return self.chances.index(max(self.chances))
+
+
+def strength(main: Stats, subs: Sequence[Stats], round_up: bool = True) -> Stats:
+    return tuple((sum(others) + round_up) // 2 + own for own, *others in zip(main, *subs, strict=True))
+
+
+@lru_cache(maxsize=1024)
+def boosted(party: Stats, foe: Stats, moves: tuple[Move, ...]) -> tuple[Stats, Stats]:
+    sides = [list(foe), list(party)]
+    for move in moves:
+        if move.effect in ("boost", "weaken"):
+            own = move.effect == "boost"
+            for stat in SIX if move.stat is None else (move.stat,):
+                sides[move.ours == own][stat] += move.amount if own else -move.amount
+    return tuple(sides[True]), tuple(sides[False])
+
+
+def assess(matchup: Matchup, stats: tuple[int, ...]) -> Assessment:
+    party, foe = boosted(matchup.party, matchup.foe, matchup.moves)
+    a, b, c = stats
+    ours, theirs = (party[a], party[b], party[c]), (foe[a], foe[b], foe[c])
+    x, y, z = party[a] - foe[a], party[b] - foe[b], party[c] - foe[c]
+    base = matchup.base_rates[_COLUMN[(x > 0) + (y > 0) + (z > 0), (x < 0) + (y < 0) + (z < 0)]]
+    parts = [Part("table", base), Part("lead", x + y + z), *matchup.bonuses]
+    rate = sum([part.amount for part in parts])
+    fired, floors, rerolls = [], [], []
+    for move in matchup.moves:
+        if move.effect == "force" or not (move.stat is None or move.window == SETUP or move.stat in stats):
+            continue
+        own_rate = rate if move.ours else 100 - rate
+        if move.behind and own_rate >= 50:
+            continue
+        if move.effect == "floor":
+            floors.append(move)
+        elif move.effect == "reroll":
+            rerolls.append(move)
+        elif move.effect != "rate":
+            fired.append(move)
+        elif not (move.limited and move.window == CLEANUP and own_rate >= 100):  # never spent for nothing
+            fired.append(move)
+            parts.append(Part("skill", move.amount if move.ours else -move.amount, move.name))
+            rate += parts[-1].amount
+    for move in sorted(floors, key=lambda move: move.ours):
+        bound = max(rate, move.amount) if move.ours else min(rate, 100 - move.amount)
+        if bound != rate:
+            fired.append(move)
+            parts.append(Part("skill", bound - rate, move.name))
+            rate = bound
+    if matchup.final_bonus:
+        parts.append(Part("frenzy", matchup.final_bonus))
+    rate = max(0, min(100, rate + matchup.final_bonus))
+    return Assessment(stats, ours, theirs, tuple(parts), rate, tuple(fired), tuple(rerolls))
+
+
+def forcing(matchup: Matchup, pick: int, answer: int) -> Move | None:
+    """The skill that sets the third stat. The last to fire has its way."""
+    for move in reversed(matchup.moves):
+        if move.effect == "force" and move.stat not in (pick, answer):
+            return move
+    return None
+
+
+def remaining(pick: int, answer: int) -> tuple[int, ...]:
+    return tuple([stat for stat in SIX if stat != pick and stat != answer])
+
+
+def win_chance(rate: float, ours: int = 0, theirs: int = 0) -> float:
+    """In percent, with so many rerolls in hand on each side."""
+    after_win = win_chance(rate, ours, theirs - 1) if theirs else 100
+    after_loss = win_chance(rate, ours - 1, theirs) if ours else 0
+    return (rate * after_win + (100 - rate) * after_loss) / 100
+
+
+def chance_of(assessment: Assessment) -> float:
+    if not assessment.rerolls:
+        return assessment.rate
+    ours = sum(move.ours for move in assessment.rerolls)
+    return win_chance(assessment.rate, ours, len(assessment.rerolls) - ours)
+
+
+_TRIPLES = list(combinations(SIX, 3))
+_PAIRS = {
+    (a, b): {c: _TRIPLES.index(tuple(sorted((a, b, c)))) for c in remaining(a, b)}  # type: ignore[arg-type]
+    for a, b in combinations(SIX, 2)
+}
+
+
+@lru_cache(maxsize=4096)
+def odds(matchup: Matchup) -> Odds:
+    chances = [chance_of(assess(matchup, triple)) for triple in _TRIPLES]
+    table: tuple[dict[int, float], ...] = tuple({} for _ in SIX)
+    for (a, b), thirds in _PAIRS.items():
+        forced = forcing(matchup, a, b)
+        if forced and forced.stat is not None:
+            table[a][b] = table[b][a] = chances[thirds[forced.stat]]
+        else:
+            table[a][b] = table[b][a] = sum([chances[triple] for triple in thirds.values()]) / 4
+    answers = tuple([min(row, key=row.__getitem__) for row in table])
+    return Odds(tuple([row[answer] for row, answer in zip(table, answers, strict=True)]), answers, table)

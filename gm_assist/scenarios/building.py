@@ -1,0 +1,23 @@
+"""A scenario's data becomes a game."""
+
+from collections.abc import Mapping
+from typing import Any, get_type_hints
+
+from pydantic import ValidationError
+
+from gm_assist.messages import UserError
+from gm_assist.scenarios.problems import refusal
+from gm_assist.thread.game import Game
+from gm_assist.thread.games import GAMES, game_type
+
+
+def build_game(data: Mapping[str, Any], name: str) -> Game[Any]:
+    """`name` is what the user calls the scenario, for messages."""
+    kind = data.get("game", "dungeon")
+    if not isinstance(kind, str) or kind not in GAMES:
+        raise UserError("scenario.unknown_game", name=name, game=str(kind), games=", ".join(GAMES))
+    game = game_type(kind)
+    try:
+        return game(data)
+    except ValidationError as error:
+        raise refusal(error, get_type_hints(game).get("scenario"), data, name) from None

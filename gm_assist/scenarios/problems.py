@@ -1,0 +1,132 @@
+"""Pydantic's complaints as one message: every problem, each with its place."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from gm_assist.messages import Message, UserError, message
+
+M = TypeVar("M", bound=BaseModel)
+Location = tuple[int | str, ...]
+
+MOST_SHOWN = 50
+_KINDS = {  # by the first word of the error's type
+    "int": "scenario.want_integer",
+    "float": "scenario.want_number",
+    "finite": "scenario.want_number",
+    "bool": "scenario.want_boolean",
+    "string": "scenario.want_text",
+    "path": "scenario.want_text",
+    "list": "scenario.want_list",
+    "tuple": "scenario.want_list",
+    "dict": "scenario.want_table",
+    "model": "scenario.want_table",
+    "dataclass": "scenario.want_table",
+}
+_BOUNDS = {
+    "greater_than_equal": ("scenario.at_least", "ge"),
+    "less_than_equal": ("scenario.at_most", "le"),
+    "greater_than": ("scenario.above", "gt"),
+    "less_than": ("scenario.below", "lt"),
+    "too_short": ("scenario.too_few", "min_length"),
+    "too_long": ("scenario.too_many", "max_length"),
+    "string_too_short": ("scenario.too_short", "min_length"),
+    "string_too_long": ("scenario.too_long", "max_length"),
+}
+
+
+def validated(model: type[M], data: Mapping[str, Any], name: str) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise refusal(error, model, data, name) from None
+
+
+def refusal(error: ValidationError, model: object, data: Mapping[str, Any], name: str) -> UserError:
+    """An error whose type has a dot in it is one of ours: the type is the key of its message."""
+    errors = error.errors(include_url=False)
+    # A list whose entries were refused is also called too short, which would only mislead.
+    parents = {each["loc"][:depth] for each in errors for depth in range(len(each["loc"]))}
+    errors = [each for each in errors if each["type"] != "too_short" or each["loc"] not in parents]
+    problems = [_placed(each, model, data) for each in errors[:MOST_SHOWN]]
+    if len(errors) > MOST_SHOWN:
+        problems.append(message("scenario.more", count=len(errors) - MOST_SHOWN))
+    return UserError("scenario.problems", name=name, problems=problems)
+
+
+def _placed(error: ErrorDetails, model: object, data: object) -> Message:
+    problem = _problem(error, model)
+    if not error["loc"]:
+        return message("scenario.problem", problem=problem)
+    return message("scenario.problem_at", place=_place(error["loc"], data), problem=problem)
+
+
+def _place(location: Location, data: Any) -> str:
+    """`areas[2].boss (城門)`: counting entries is tedious, so the nearest name goes with it."""
+    path, name = "", ""
+    for step in location:
+        path += f"[{step}]" if isinstance(step, int) else f".{step}"
+        try:
+            data = data[step]
+            name = data.get("name", name) if isinstance(data, dict) else name
+        except (LookupError, TypeError):
+            data = None
+    return path.removeprefix(".") + (f" ({str(name)[:40]})" if name else "")
+
+
+def _problem(error: ErrorDetails, model: object) -> Message:
+    kind, context, value = error["type"], error.get("ctx", {}), _shown(error["input"])
+    if "." in kind:
+        return Message(kind, context)
+    if kind == "missing":
+        return message("scenario.missing")
+    if kind == "extra_forbidden":
+        keys = _keys(model, error["loc"][:-1])
+        if close := get_close_matches(str(error["loc"][-1]).lower(), keys, 1):
+            return message("scenario.unknown_key_close", close=close[0])
+        return message("scenario.unknown_key", keys=", ".join(keys))
+    if kind in ("literal_error", "enum"):
+        choices = context["expected"].replace(" or ", ", ").replace("'", '"')
+        return message("scenario.want_one_of", choices=choices, value=value)
+    if kind in _BOUNDS:
+        key, bound = _BOUNDS[kind]
+        return Message(key, {"bound": context[bound], "value": context.get("actual_length", value)})
+    if kind == "string_pattern_mismatch":
+        return message("scenario.wrong_form", value=value)
+    if wanted := _KINDS.get(kind.partition("_")[0]):
+        return Message(wanted, {"value": value})
+    return message("scenario.other", complaint=str(context.get("error", error["msg"])))
+
+
+def _shown(value: object) -> str:
+    text = (
+        f'"{value}"'
+        if isinstance(value, str)
+        else str(value).lower()
+        if value in (True, False)
+        else str(value)
+    )
+    return text if len(text) <= 40 else text[:40] + "…"
+
+
+def _models(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models(argument)
+
+
+def _keys(model: object, location: Location) -> list[str]:
+    """The keys that the table at a place may have. An index or a mapping's key leaves the model as it is."""
+    models = list(_models(model))
+    for step in location:
+        fields = [
+            each.model_fields[step] for each in models if isinstance(step, str) and step in each.model_fields
+        ]
+        models = [inner for field in fields for inner in _models(field.annotation)] or models
+    return list(
+        dict.fromkeys(field.alias or key for each in models for key, field in each.model_fields.items())
+    )

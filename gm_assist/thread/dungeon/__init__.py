@@ -1,0 +1,1 @@
+"""The dungeon game's wording, and its binding to a thread."""
