@@ -4,26 +4,18 @@ Every order is given before the third stat is rolled, so that one reply settles 
 Skills then fire in their windows by themselves, the GM's side first.
 """
 
-from itertools import combinations
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from itertools import combinations, count
+from typing import Any, NamedTuple
 
 from gm_assist.rules.dungeon import sides
-from gm_assist.rules.dungeon.facts import Compared, Fought, LinedUp, SkillUsed
-from gm_assist.rules.dungeon.odds import (
-    SIX,
-    Assessment,
-    Matchup,
-    Move,
-    Part,
-    assess,
-    forcing,
-    odds,
-    remaining,
-)
+from gm_assist.rules.dungeon.facts import Compared, Fought, LinedUp, SkillsUsed
+from gm_assist.rules.dungeon.odds import SIX, Move, Part, assess, forcing, odds, remaining
 from gm_assist.rules.dungeon.scenario import Scenario
 from gm_assist.rules.dungeon.sides import Battle, Order, Standoff
 from gm_assist.rules.dungeon.state import State, line_up
-from gm_assist.rules.engine import Choose, Decide, Lookup, Percent, Step, ask, passes
+from gm_assist.rules.engine import Choose, Decide, Lookup, Percent, Question, Step, ask, passes
 
 PICKS = tuple(Order(stat) for stat in SIX)
 RULINGS = (0, 10, 20, -10, -20)
@@ -39,73 +31,12 @@ class Answering(NamedTuple):
 
 def fight(scenario: Scenario, state: State, battle: Battle) -> Step[Fought]:
     battle = battle._replace(foe_skills=(yield from _foe_orders(scenario, state, battle)))
-    order: Order = yield from ask(
-        lambda: Choose(
-            "pick", PICKS, about=Standoff(battle, sides.matchup(scenario, state, battle, PICKS[0]))
-        )
-    )
-    if (lineup := line_up(state, order.lineup)) != state.lineup:
-        state.lineup = lineup
-        yield LinedUp(lineup, sides.party_strength(scenario, state, lineup))
-    order = Order(order.stat, skills=order.skills)
-    rulings: tuple[Part, ...] = ()
-    # Each question rebuilds it, so after an answer it is the one that the question was put on.
-    matchup = sides.matchup(scenario, state, battle, order)
-
-    def afresh() -> Matchup:
-        nonlocal matchup
-        matchup = sides.matchup(scenario, state, battle, order, rulings)
-        return matchup
-
-    def answering() -> Decide:
-        standoff = Standoff(battle, afresh())
-        found = odds(matchup)
-        chances = found.by_answer[order.stat]
-        return Decide(
-            "answer", tuple(chances), found.answers[order.stat], Answering(standoff, order.stat, chances)
-        )
-
-    def third_stat() -> Lookup:
-        afresh()
-        rows = tuple([assess(matchup, (order.stat, answer, third)) for third in thirds])
-        return Lookup("third", len(rows), tuple([row.rate for row in rows]), rows)
-
-    for move in matchup.moves:
-        if move.effect == "text" and (amount := (yield from _ruling(move))):
-            rulings += (Part("skill", amount, move.name),)
-    answer: int = yield from ask(answering)
-    if (forced := forcing(matchup, order.stat, answer)) and forced.stat is not None:
-        third = forced.stat
-    else:
-        thirds = remaining(order.stat, answer)
-        third = thirds[(yield from ask(third_stat))]
-    stats = (order.stat, answer, third)
-    assessment = assess(matchup, stats)
-    # Spent only after the roll: spending now would change the rate if the question were put afresh.
-    fired = sorted([*assessment.fired, forced] if forced else assessment.fired)
-    for move in fired:
-        yield _used(scenario, state, battle, move)
-    yield Compared(assessment)
-
-    def roll() -> Percent:
-        nonlocal assessment
-        assessment = assess(afresh(), stats)
-        return Percent("battle", assessment.rate, assessment)
-
-    total, won = None, assessment.rate == 100
-    while 0 < assessment.rate < 100:
-        total = yield from ask(roll)
-        won = passes(total, assessment.rate)
-        if not (reroll := _reroll(assessment, won, fired)):
-            break
-        fired.append(reroll)
-        total, won = None, assessment.rate == 100
-        yield _used(scenario, state, battle, reroll)
-    _spend(state, battle, fired)
-    state.next_battle = 0
-    result = Fought(battle.enemy, assessment.rate, total, won)
-    yield result
-    return result
+    bout = _Bout(scenario, state, battle)
+    pick = yield from bout.players_pick()
+    yield from bout.rule_on_skills()
+    answer = yield from bout.gm_picks(pick)
+    third = yield from bout.third_stat(pick, answer)
+    return (yield from bout.settle((pick, answer, third)))
 
 
 def _foe_orders(scenario: Scenario, state: State, battle: Battle) -> Step[tuple[str, ...]]:
@@ -120,24 +51,115 @@ def _foe_orders(scenario: Scenario, state: State, battle: Battle) -> Step[tuple[
     return orders
 
 
-def _ruling(move: Move) -> Step[int]:
-    """What a skill that is only text does to the party's rate."""
-    amount: int = yield from ask(lambda: Decide("ruling", RULINGS, 10 if move.ours else -10, move))
-    return amount
+class _Bout:
+    def __init__(self, scenario: Scenario, state: State, battle: Battle) -> None:
+        self.scenario, self.state, self.battle = scenario, state, battle
+        self.order = PICKS[0]
+        self.rulings: tuple[Part, ...] = ()
+        self.fired: list[Move] = []
+        self.muster()
 
+    def muster(self) -> None:
+        self.matchup = sides.matchup(self.scenario, self.state, self.battle, self.order, self.rulings)
 
-def _reroll(assessment: Assessment, won: bool, fired: list[Move]) -> Move | None:
-    return next((move for move in assessment.rerolls if move.ours != won and move not in fired), None)
+    def ask(self, build: Callable[[], Question]) -> Step[Any]:
+        """Mustering is most of a battle's work, and only a question put again can follow an amendment."""
+        times = count()
 
+        def afresh() -> Question:
+            if next(times):
+                self.muster()
+            return build()
 
-def _used(scenario: Scenario, state: State, battle: Battle, move: Move) -> SkillUsed:
-    spent = state.spent if move.ours else state.foe_spent.get(battle.enemy, {})
-    uses = scenario.skill[move.name].uses
-    return SkillUsed(move, uses - spent.get(move.name, 0) - 1 if uses else None)
+        return ask(afresh)
 
+    def players_pick(self) -> Step[int]:
+        state = self.state
+        order: Order = yield from self.ask(lambda: Choose("pick", PICKS, about=self.standoff))
+        lineup = line_up(state, order.lineup) if order.lineup else state.lineup
+        changed = lineup != state.lineup
+        state.lineup, self.order = lineup, Order(order.stat, skills=order.skills)
+        if changed or order.skills is not None:
+            self.muster()
+        if changed:
+            yield LinedUp(lineup, self.matchup.party)
+        return order.stat
 
-def _spend(state: State, battle: Battle, moves: list[Move]) -> None:
-    for move in moves:
-        if move.limited:
-            spent = state.spent if move.ours else state.foe_spent.setdefault(battle.enemy, {})
-            spent[move.name] = spent.get(move.name, 0) + 1
+    @property
+    def standoff(self) -> Standoff:
+        return Standoff(self.battle, self.matchup)
+
+    def rule_on_skills(self) -> Step[None]:
+        """What each skill that is only text does to the party's rate."""
+        for move in self.matchup.moves:
+            if move.effect == "text":
+                amount = yield from self.ask(
+                    partial(Decide, "ruling", RULINGS, 10 if move.ours else -10, move)
+                )
+                self.rulings += (Part("skill", amount, move.name),)
+                self.muster()
+
+    def gm_picks(self, pick: int) -> Step[int]:
+        def question() -> Decide:
+            found = odds(self.matchup)
+            chances = found.by_answer[pick]
+            return Decide(
+                "answer", tuple(chances), found.answers[pick], Answering(self.standoff, pick, chances)
+            )
+
+        answer: int = yield from self.ask(question)
+        return answer
+
+    def third_stat(self, pick: int, answer: int) -> Step[int]:
+        def question() -> Lookup:
+            rows = tuple([assess(self.matchup, (pick, answer, third)) for third in thirds])
+            return Lookup("third", len(rows), tuple([row.rate for row in rows]), rows)
+
+        if (forced := forcing(self.matchup, pick, answer)) and forced.stat is not None:
+            self.fired.append(forced)
+            return forced.stat
+        thirds = remaining(pick, answer)
+        row: int = yield from self.ask(question)
+        return thirds[row]
+
+    def settle(self, stats: tuple[int, ...]) -> Step[Fought]:
+        def question() -> Percent:
+            nonlocal assessment
+            assessment = assess(self.matchup, stats)
+            return Percent("battle", assessment.rate, assessment)
+
+        assessment = assess(self.matchup, stats)
+        self.fired += assessment.fired
+        if self.fired:
+            yield self.used(sorted(self.fired))
+        yield Compared(assessment)
+        total, won = None, assessment.rate == 100
+        rolling = 0 < assessment.rate < 100
+        while rolling:
+            total = yield from self.ask(question)
+            won = passes(total, assessment.rate)
+            rerolls = [move for move in assessment.rerolls if move.ours != won and move not in self.fired]
+            if rolling := bool(rerolls):
+                self.fired.append(rerolls[0])
+                yield self.used(rerolls[:1])
+        self.spend()
+        result = Fought(self.battle.enemy, assessment.rate, total, won)
+        yield result
+        return result
+
+    def used(self, moves: list[Move]) -> SkillsUsed:
+        def left(move: Move) -> int | None:
+            spent = self.state.spent if move.ours else self.state.foe_spent.get(self.battle.enemy, {})
+            uses = self.scenario.skill[move.name].uses
+            return uses - spent.get(move.name, 0) - 1 if uses else None
+
+        return SkillsUsed(tuple(moves), tuple([left(move) if move.limited else None for move in moves]))
+
+    def spend(self) -> None:
+        """Only after the roll: a skill spent sooner would drop out of a question that is put again."""
+        state = self.state
+        state.next_battle = 0
+        for move in self.fired:
+            if move.limited:
+                spent = state.spent if move.ours else state.foe_spent.setdefault(self.battle.enemy, {})
+                spent[move.name] = spent.get(move.name, 0) + 1

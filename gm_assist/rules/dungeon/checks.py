@@ -18,7 +18,7 @@ class EventRoll(NamedTuple):
 
 
 def labelled(modifiers: dict[str, int]) -> list[Part]:
-    return [Part("modifier", amount, label) for label, amount in modifiers.items()]
+    return [Part("modifier", amount, label) for label, amount in modifiers.items()] if modifiers else []
 
 
 def item_skills(scenario: Scenario, state: State) -> list[str]:
@@ -34,9 +34,9 @@ def party_skills(scenario: Scenario, state: State) -> list[str]:
 
 
 def check_parts(scenario: Scenario, state: State) -> tuple[Part, ...]:
-    rules, area, bonus = scenario.rules, scenario.areas[state.area], scenario.search_bonus
+    rules, area, searching = scenario.rules, scenario.areas[state.area], scenario.search_parts
     parts = [Part("base", rules.check_rate)]
-    parts += [Part("skill", bonus[name], name) for name in party_skills(scenario, state) if name in bonus]
+    parts += [searching[name] for name in party_skills(scenario, state) if name in searching]
     if area.check_bonus:
         parts.append(Part("area", area.check_bonus, area.name))
     if state.retries and rules.retry_bonus:

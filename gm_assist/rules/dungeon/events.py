@@ -105,7 +105,10 @@ def _join(scenario: Scenario, state: State, name: str) -> Step[None]:
 
 def _check(scenario: Scenario, state: State, outcomes: Check) -> Step[None]:
     result = yield from check(scenario, state, "trap" if outcomes.failure.steps else "chance")
-    yield from apply(scenario, state, outcomes.success if result.passed else outcomes.failure)
+    outcome = outcomes.success if result.passed else outcomes.failure
+    if not (outcome.steps or outcome.text or outcome.aa):
+        yield facts.NothingCame("trap" if result.passed else "chance")
+    yield from apply(scenario, state, outcome)
     yield from extreme(scenario, state, "check", result.total)
 
 
@@ -141,7 +144,7 @@ def _meet(scenario: Scenario, state: State, section: str, name: str) -> Step[Non
     name = found if isinstance(found, str) else found.text
     if section == "item":
         if name in state.items:
-            yield facts.NothingLeft(kind)
+            yield facts.NothingCame(kind)
             return
         state.items.append(name)
     elif entry:

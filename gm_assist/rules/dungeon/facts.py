@@ -75,7 +75,9 @@ class Met(NamedTuple):
     name: str
 
 
-class NothingLeft(NamedTuple):
+class NothingCame(NamedTuple):
+    """Of an "any" with none to offer, or of a `trap` or `chance` whose outcome is empty."""
+
     kind: str
 
 
@@ -89,9 +91,9 @@ class LinedUp(NamedTuple):
     strength: tuple[int, ...]
 
 
-class SkillUsed(NamedTuple):
-    move: Move
-    left: int | None
+class SkillsUsed(NamedTuple):
+    moves: tuple[Move, ...]  # in firing order
+    left: tuple[int | None, ...]
 
 
 class Compared(NamedTuple):

@@ -85,6 +85,7 @@ def boosted(party: Stats, foe: Stats, moves: tuple[Move, ...]) -> tuple[Stats, S
     return tuple(sides[True]), tuple(sides[False])
 
 
+@lru_cache(maxsize=16_384)
 def assess(matchup: Matchup, stats: tuple[int, ...]) -> Assessment:
     party, foe = boosted(matchup.party, matchup.foe, matchup.moves)
     a, b, c = stats
@@ -155,9 +156,9 @@ _PAIRS = {
 }
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def odds(matchup: Matchup) -> Odds:
-    chances = [chance_of(assess(matchup, triple)) for triple in _TRIPLES]
+    chances = [chance_of(assess.__wrapped__(matchup, triple)) for triple in _TRIPLES]
     table: tuple[dict[int, float], ...] = tuple({} for _ in SIX)
     for (a, b), thirds in _PAIRS.items():
         forced = forcing(matchup, a, b)

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from gm_assist.rules.dungeon.facts import NothingLeft
+from gm_assist.rules.dungeon.facts import NothingCame
 from gm_assist.rules.dungeon.scenario import Scenario
 from gm_assist.rules.dungeon.state import State
 from gm_assist.rules.engine import Choose, Decide, Step, ask
@@ -40,7 +40,7 @@ def pick(scenario: Scenario, state: State, kind: str) -> Step[str | Written | No
     """`kind` is battle, npc, item, good or bad. The question's key is `any_<kind>`."""
     first = offered(scenario, state, kind)
     if not first:
-        yield NothingLeft(kind)
+        yield NothingCame(kind)
     if len(first) < 2:
         return first[0] if first else None
 

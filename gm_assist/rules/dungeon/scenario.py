@@ -21,7 +21,7 @@ from gm_assist.rules.dungeon.effects import (
 )
 from gm_assist.rules.dungeon.house import HouseRules, Model
 from gm_assist.rules.dungeon.names import STATS, EnemyName, Name, Names, SkillName, defines, fault
-from gm_assist.rules.dungeon.odds import BASE_RATES, Move
+from gm_assist.rules.dungeon.odds import BASE_RATES, Move, Part
 from gm_assist.rules.play import PlayRules
 
 LARGEST_STAT = 9999
@@ -209,8 +209,8 @@ class Scenario(Story):
         return {(skill.name, ours): move(skill, ours) for skill in fighting for ours in (False, True)}
 
     @cached_property
-    def search_bonus(self) -> dict[str, int]:
-        return {skill.name: skill.rate for skill in self.skills if skill.timing == "search"}
+    def search_parts(self) -> dict[str, Part]:
+        return {s.name: Part("skill", s.rate, s.name) for s in self.skills if s.timing == "search"}
 
     @cached_property
     def party_skills(self) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gm_assist.rules.dungeon import sides
-from gm_assist.rules.dungeon.checks import check_parts, rate_of, roll_parts
+from gm_assist.rules.dungeon.checks import check_parts, party_skills, rate_of, roll_parts
 from gm_assist.rules.dungeon.house import HouseRules
 from gm_assist.rules.dungeon.odds import Assessment, Move
 from gm_assist.rules.dungeon.scenario import Character, Scenario
@@ -66,6 +66,7 @@ _HOW_TO_PLAY = (
     "毎ターン情報収集の判定を行い、成功なら成功イベント表、失敗ならハプニング表を振ります。",
     "進行度が溜まればエリアの最奥へ。最後のエリアを越えればクリアです。",
     "戦闘は能力を3つ比べて勝率を出します。1つは安価、1つはGM、残りはダイスで決めます。",
+    "戦力はメイン＋サブ2人の合計の半分。選択肢の勝率は、GMが最善手で応じた場合のものです。",
     "正気度が減ると、恐慌・狂気・暴走で表の出目が-1・-2・-3（暴走は勝率+10％）。",
     "死んでも正気度を1払えばリトライでき、ボスからは逃亡もできます。",
 )
@@ -131,10 +132,8 @@ def status(scenario: Scenario, state: State) -> list[str]:
 
 
 def sheet(scenario: Scenario, state: State) -> list[str]:
-    moves = sides.party_moves(
-        scenario, state, sides.Battle("", boss=True), tuple(m.name for m in state.party)
-    )
-    uses = (f"{term(n)}{(scenario.skill[n].uses or 0) - state.spent.get(n, 0)}" for n in sides.limited(moves))
+    held = [scenario.skill[name] for name in party_skills(scenario, state)]
+    uses = (f"{term(each.name)}{each.uses - state.spent.get(each.name, 0)}" for each in held if each.uses)
     lines = [*status(scenario, state), fixed(f"編成　{lineup_text(state.lineup)}")]
     return lines + ([fixed("スキルの残り回数" + text)] if (text := "".join(uses)) else [])
 
@@ -149,8 +148,6 @@ def prompt(scenario: Scenario, state: State, question: Question) -> list[str]:
             return _standoff(scenario, state, question.about)
         case "third":
             return [_thirds(scenario, question.about)]
-        case "victim":
-            return [fixed(f"対象はダイスで{terms(question.about)}の順")]
         case "payer":
             return [_sanity(state), "正気度を1払ってリトライします。誰が払いますか？"]
         case "defeat":

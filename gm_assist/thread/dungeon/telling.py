@@ -1,7 +1,9 @@
 """Facts as lines of a post."""
 
+from itertools import groupby
+
 from gm_assist.rules.dungeon import facts
-from gm_assist.rules.dungeon.odds import Assessment
+from gm_assist.rules.dungeon.odds import Assessment, Move
 from gm_assist.rules.dungeon.scenario import Scenario
 from gm_assist.thread.dungeon.words import (
     CONDITIONS,
@@ -19,7 +21,10 @@ from gm_assist.thread.dungeon.words import (
 )
 
 CHECKS = {"search": "情報収集", "trap": "罠の回避", "chance": "探索", "death_trap": "デストラップの回避"}
+_WINDOWS = ("セットアップ", "メイン", "クリンナップ")
 _NOTHING = {
+    "trap": "どうにか無事に切り抜けた。",
+    "chance": "……残念、うまくいかなかった。",
     "item": "目ぼしい物はもう残っていなかった。",
     "npc": "人の気配がしたが、もう誰もいなかった。",
     "battle": "何かの気配は、そのまま遠ざかっていった。",
@@ -37,8 +42,6 @@ def tell(scenario: Scenario, fact: object) -> list[str]:
             return story(told)
         case facts.Checked(key, rate, None, passed):
             return [fixed(f"{term(CHECKS[key])}は{rate}％なので振らずに{'成功' if passed else '失敗'}")]
-        case facts.Checked("search"):
-            return []
         case facts.Checked("death_trap", _, _, True):
             return ["間一髪、死の罠をかわした！"]
         case facts.Checked():
@@ -55,7 +58,7 @@ def tell(scenario: Scenario, fact: object) -> list[str]:
         case facts.Foretold(target, amount):
             return [fixed(f"{NEXT[target]}{amount:+}％")]
         case facts.Drawn(names, face):
-            return [fixed(f"対象は{'・'.join(names)}の{face}人目")]
+            return [fixed(f"対象は{terms(names)}の{face}人目")]
         case facts.SanityChanged(name, amount, left, condition):
             state = f" → {term(CONDITIONS[condition])}" if condition else ""
             return [fixed(f"{term(name)}の正気度{amount:+}（残り{left}）{state}")]
@@ -67,7 +70,7 @@ def tell(scenario: Scenario, fact: object) -> list[str]:
             return [fixed(f"{term(name)}が仲間になった！　{stat_line(scenario, stats)}"), *skills]
         case facts.Met(kind, name):
             return [_meeting(scenario, kind, name)]
-        case facts.NothingLeft(kind):
+        case facts.NothingCame(kind):
             return [_NOTHING.get(kind, "……が、何も起こらなかった。")]
         case facts.Died(spared):
             return [fixed("九死に一生を得た" if spared else "デストラップにかかり【死亡】")]
@@ -91,10 +94,12 @@ def _tell_battle(scenario: Scenario, fact: object) -> list[str]:
                 fixed(f"編成変更　{lineup_text(lineup)}"),
                 fixed(f"味方　{stat_line(scenario, strength)}"),
             ]
-        case facts.SkillUsed(move, left):
-            uses = "" if left is None else f"（残り{max(0, left)}回）"
-            effect = skill_effect(scenario.skill[move.name])
-            return [fixed(f"{'味方' if move.ours else '敵'}の{term(move.name)}　{effect}{uses}")]
+        case facts.SkillsUsed(moves, left):
+            windows = groupby(zip(moves, left, strict=True), key=lambda use: use[0].window)
+            return [
+                fixed("　".join([_WINDOWS[window], *(_use(scenario, *use) for use in uses)]))
+                for window, uses in windows
+            ]
         case facts.Compared(assessment):
             return [
                 _comparison(scenario, assessment),
@@ -110,6 +115,11 @@ def _tell_battle(scenario: Scenario, fact: object) -> list[str]:
 
 def lineup_text(lineup: tuple[str, ...]) -> str:
     return f"メイン{term(lineup[0])}" + (f"サブ{terms(lineup[1:])}" if lineup[1:] else "")
+
+
+def _use(scenario: Scenario, move: Move, left: int | None) -> str:
+    uses = "" if left is None else f"（残り{left}回）"
+    return f"{'' if move.ours else '敵の'}{term(move.name)}{skill_effect(scenario.skill[move.name])}{uses}"
 
 
 def _event_roll(rolled: facts.EventRolled) -> str:
