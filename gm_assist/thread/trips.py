@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha1
 from string import ascii_lowercase, ascii_uppercase, digits
 
@@ -45,6 +45,8 @@ class Hasher:
         key = key.translate(str.maketrans(self.rewrites))
         if self.strict:
             data = key.encode("shift_jis", "replace")
+        elif key.isascii():
+            data = key.encode()
         else:
             data = b"".join(_cp932(character, self.nec_kanji) for character in key)
         return data.replace("＃".encode("cp932"), b" #", 1) if self.splits_at_sharp else data
@@ -130,6 +132,7 @@ def _ibm_kanji() -> dict[str, bytes]:
     return {text: code for text, code in cells.items() if text.encode("cp932", "replace")[0] in (0xED, 0xEE)}
 
 
+@lru_cache(maxsize=256)  # most families hash a key alike, and an audit tries them all
 def _des_trip(secret: bytes, salt: bytes) -> str:
     from passlib.hash import des_crypt
 
