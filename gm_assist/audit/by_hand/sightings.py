@@ -11,7 +11,9 @@ from gm_assist.audit.by_hand.wording import Ask
 from gm_assist.thread.post import Post
 from gm_assist.thread.trips import HASHERS, Hasher
 
-# A key with no mark is sought only just after its ask, since each guess costs a DES.
+# Each guess costs a DES, and AA is full of #. A GM may list a whole night's keys in one post.
+MOST_KEYS, MOST_KEYS_OF_A_STRANGER = 60, 5
+# A key with no mark is sought only just after its ask.
 NEAR_POSTS = 6
 MOST_GUESSES = 100
 
@@ -41,10 +43,10 @@ class Sightings:
         self._family = family
         self._trips = {entry.post.trip for entry in entries} - {None, "???"}
         self._known: dict[str, tuple[str, dict[str, Hasher]] | None] = {}
+        regulars = {entry.post.id for entry in entries if entry.post.trip or entry.post.number == 1}
         for entry in entries if self._trips else ():
-            self.places[entry.at] = [
-                (place, self._try(entry, place.spellings)) for place in places(entry.text)
-            ]
+            found = places(entry.text, MOST_KEYS if entry.post.id in regulars else MOST_KEYS_OF_A_STRANGER)
+            self.places[entry.at] = [(place, self._try(entry, place.spellings)) for place in found]
         self._seek_unmarked(entries)
         for sightings in self.by_trip.values():
             sightings.sort(key=lambda sighting: sighting.entry.at)

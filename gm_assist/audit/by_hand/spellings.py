@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 LONGEST_KEY = 64  # what a name field holds
-MOST_PLACES = 60  # in one post: a night's keys may be listed together, and AA is full of #
 
 KEY_WORD = "トリップ|トリ(?![ァ-ー])|[酉鳥鍵]|キー(?![ァ-ー])|(?i:key|trip)|答え合わせ|種明かし"
 _CLOSERS = dict(zip("「『【（(［[〈《“\"'`", "」』】）)］]〉》”\"'`", strict=True))
@@ -16,6 +15,7 @@ _PLACE = re.compile(
     rf"(?<![#＃♯&])[#＃♯]|(?:{KEY_WORD})(?:公開|開示)?(?:[ 　]?[はが:：=＝→…、])*+"
     r"[ 　]?(?:[「『【（(“\"](?![#＃♯])|(?=[0-9A-Za-z０-９]))"
 )
+_NEXT_KEY = re.compile(r"\s[#＃]")
 _TOKEN = re.compile(r"[^\s、。，（(「」『』【】）)\]→⇒+＋=＝！…]*")
 _PLAIN_HEAD = re.compile(r"[!-~]{2,}(?=[ぁ-ゖ][^0-9０-９]*$)")
 _SENTENCE_END = re.compile(r"(?:でした|だった|なので|となります).*|[.,!?]+$")
@@ -35,11 +35,11 @@ class Place(NamedTuple):
         return self.spellings[0]
 
 
-def places(text: str) -> list[Place]:
+def places(text: str, most: int) -> list[Place]:
     """After each #, and after a word for "key"."""
     lines = _URL.sub("", text).split("\n")
     found = (_place(line, mark.end()) for line in lines for mark in _PLACE.finditer(line))
-    return [place for place in islice(found, MOST_PLACES) if place.spellings]
+    return [place for place in islice(found, most) if place.spellings]
 
 
 def unmarked_spellings(text: str) -> Iterator[str]:
@@ -53,6 +53,7 @@ def unmarked_spellings(text: str) -> Iterator[str]:
 
 def _place(line: str, start: int) -> Place:
     before, rest = line[max(start - 4, 0) : start].rstrip("#＃♯"), line[start : start + LONGEST_KEY]
+    rest = _NEXT_KEY.split(rest)[0]
     inside, closed, _ = rest.partition(_CLOSERS.get(before[-1:], "\n"))
     likeliest = (
         inside if closed else _token(rest.lstrip(" 　"), before.rstrip(" 　、…").endswith(("は", "が")))
