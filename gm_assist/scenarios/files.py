@@ -10,7 +10,7 @@ from gm_assist.scenarios.toml import parse_toml, read_bytes
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in the wheel, and beside it in a checkout.
 FOLDER = _PACKAGE / "dungeons" if (_PACKAGE / "dungeons").is_dir() else _PACKAGE.parent / "dungeons"
-_CSV_KEYS = {"party_csv": "party", "enemies_csv": "enemies"}
+CSV_KEYS = {"party_csv": "party", "enemies_csv": "enemies"}
 
 
 def bundled() -> list[str]:
@@ -34,7 +34,7 @@ def read_scenario(file_or_name: str) -> dict[str, Any]:
             raise
         raise UserError("scenario.not_found", name=file_or_name, bundled=", ".join(bundled())) from None
     data = _parsed(content, file_or_name)
-    for key, section in _CSV_KEYS.items():
+    for key, section in CSV_KEYS.items():
         if key in data:
             from gm_assist.scenarios.roster import read_roster
 
@@ -48,7 +48,7 @@ def read_scenario(file_or_name: str) -> dict[str, Any]:
 def parse_scenario(data: bytes, name: str) -> dict[str, Any]:
     """An upload, which may name no other file."""
     parsed = _parsed(data, name)
-    for key in _CSV_KEYS.keys() & parsed.keys():
+    for key in CSV_KEYS.keys() & parsed.keys():
         raise UserError("scenario.csv_in_upload", name=name, key=key)
     return parsed
 

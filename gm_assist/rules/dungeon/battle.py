@@ -123,12 +123,13 @@ class _Bout:
         return thirds[row]
 
     def settle(self, stats: tuple[int, ...]) -> Step[Fought]:
+        assessment = assess(self.matchup, stats)
+
         def question() -> Percent:
             nonlocal assessment
             assessment = assess(self.matchup, stats)
             return Percent("battle", assessment.rate, assessment)
 
-        assessment = assess(self.matchup, stats)
         self.fired += assessment.fired
         if self.fired:
             yield self.used(sorted(self.fired))

@@ -14,6 +14,7 @@ _COLUMN = {  # by wins and losses
 }  # fmt: skip
 SETUP, MAIN, CLEANUP = range(3)
 SIX = range(6)
+LINEUP = 3
 
 
 class Part(NamedTuple):
@@ -68,6 +69,11 @@ class Odds(NamedTuple):
     @property
     def best(self) -> int:
         return self.chances.index(max(self.chances))
+
+
+def lineups(names: list[str]) -> list[tuple[str, ...]]:
+    subs = min(LINEUP, len(names)) - 1
+    return [(main, *rest) for main in names for rest in combinations([n for n in names if n != main], subs)]
 
 
 def strength(main: Stats, subs: Sequence[Stats], round_up: bool = True) -> Stats:

@@ -1,14 +1,13 @@
 """Who fights, with what, at this moment. Nothing here is kept across a question."""
 
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from gm_assist.rules.dungeon.checks import item_skills, labelled
-from gm_assist.rules.dungeon.odds import Matchup, Move, Odds, Part, Stats, odds, strength
+from gm_assist.rules.dungeon.odds import Matchup, Move, Odds, Part, Stats, lineups, odds, strength
 from gm_assist.rules.dungeon.sanity import is_last_stand
 from gm_assist.rules.dungeon.scenario import Fighter, Scenario
-from gm_assist.rules.dungeon.state import FRENZY, LINEUP, State, line_up
+from gm_assist.rules.dungeon.state import FRENZY, State, line_up
 
 FRENZY_BONUS = 10
 Armed = tuple[Stats, Stats | None]  # a fighter's stats, and its weapon's bonus
@@ -136,11 +135,6 @@ def matchup(
         FRENZY_BONUS if FRENZY in [member.condition for member in state.party] else 0,
         scenario.base_rates,
     )
-
-
-def lineups(names: list[str]) -> list[tuple[str, ...]]:
-    subs = min(LINEUP, len(names)) - 1
-    return [(main, *rest) for main in names for rest in combinations([n for n in names if n != main], subs)]
 
 
 def best_order(scenario: Scenario, state: State, battle: Battle) -> tuple[Order, float]:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from gm_assist.rules.dungeon.odds import LINEUP
 from gm_assist.rules.dungeon.scenario import Scenario
 
 Ending: TypeAlias = Literal["cleared", "defeated", "out_of_time"]
 CALM, PANIC, MADNESS, FRENZY = range(4)  # a state's number is also what it takes from an event roll
-LINEUP = 3
 
 
 @dataclass(slots=True)

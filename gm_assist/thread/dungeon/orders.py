@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable
 
 from gm_assist.rules.dungeon import sides
+from gm_assist.rules.dungeon.odds import LINEUP
 from gm_assist.rules.dungeon.sanity import Payment, least_hurt, sane
 from gm_assist.rules.dungeon.scenario import Scenario
 from gm_assist.rules.dungeon.sides import Battle, Order
-from gm_assist.rules.dungeon.state import LINEUP, State, line_up
+from gm_assist.rules.dungeon.state import State, line_up
 from gm_assist.thread.reading import Option
 from gm_assist.thread.text import fold
 

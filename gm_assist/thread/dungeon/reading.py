@@ -9,10 +9,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from gm_assist.messages import message
+from gm_assist.rules.dungeon.odds import LINEUP
 from gm_assist.rules.dungeon.sanity import Payment
 from gm_assist.rules.dungeon.scenario import Scenario
 from gm_assist.rules.dungeon.sides import Battle, Order
-from gm_assist.rules.dungeon.state import LINEUP, State, line_up
+from gm_assist.rules.dungeon.state import State, line_up
 from gm_assist.thread.dungeon import orders
 from gm_assist.thread.reading import Option, Reading
 from gm_assist.thread.replies import read_choice, spoken
