@@ -13,7 +13,7 @@ Protocol: TypeAlias = Literal["shitaraba", "dat"]
 
 _LONGEST_URL = 2000
 _URL = re.compile(
-    r"(?:(?<![a-z])h?t?tp(?P<secure>s?)://|^(?=[\w.-]+(?::\d+)?/))(?P<rest>[!#-;=?-Z^-~]+)", re.A | re.I
+    r"(?:(?<![a-z])h?t?tp(?P<secure>s?)://|^(?=[\w.-]+(?::\d+)?/))(?P<rest>[!#-;=?-~]+)", re.A | re.I
 )
 _LINK_START = re.compile(r"(?=https?://)")
 _HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}|[0-9a-f:]+", re.ASCII)

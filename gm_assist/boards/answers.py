@@ -51,6 +51,5 @@ def whole_lines(answer: Answer, text: str, is_post: Callable[[str], bool]) -> li
 
 
 def update(answer: Answer, thread: Thread, after: int, cursor: Cursor, archived: bool = False) -> Update:
-    if modified := answer.time("Last-Modified"):
-        cursor = cursor._replace(modified=max(int(modified.timestamp()), 0))
+    cursor = cursor._replace(modified=answer.modified)
     return Update(thread.title, after, thread.posts, str(cursor), answer.time("Date"), archived, cursor.size)

@@ -34,7 +34,7 @@ _ID = re.compile(r"(?:ID[:：] ?|\[ )([\w./+?!-]+)", re.ASCII)  # したらば o
 _MAIL = re.compile(r"(.*)\[([a-z ]*)\]")
 _BUTTONS = re.compile(r"垢版\s*\|\s*大砲")
 _FOOTER = re.compile(
-    r"^\s*(?:[0-9]+ ?KB\b|新着レスの表示|■?掲示板に戻る|全部\s.*最新50|レスを投稿する"
+    r"^[ 　\t]*(?:[0-9]+ ?KB\b|新着レスの表示|■?掲示板に戻る|全部\s.{0,40}最新50|レスを投稿する"
     r"|(?:引用元|転載元|元スレ)\s?[:：])",
     re.MULTILINE,
 )
@@ -63,7 +63,7 @@ def split_header(line: str) -> tuple[int, str, str] | None:
 
 
 def parse_copied(text: str) -> Thread:
-    lines = [line.rstrip("\r") for line in _BUTTONS.sub("", text).split("\n")]
+    lines = [line.rstrip(" \t\r") for line in _BUTTONS.sub("", text).split("\n")]
     headers = list(_without_quotations(_headers(lines)))
     if not headers:
         return Thread("", [])
@@ -105,7 +105,7 @@ def _looks_like_header(name: str, date: str) -> bool:
     """`3 集合は2026/01/01 21:00` is a sentence, and so is `42 それはNG`."""
     if re.match(_DATE, date):
         return "ID:" in date or bool(name and re.search(r"\)\s*[0-9]+:[0-9]+:", date))
-    return name in DELETE_WORDS or date.startswith("Over")
+    return name in DELETE_WORDS or date.startswith("Over") or (name == date and len(name) > 2)
 
 
 def _without_quotations(headers: Iterator[Header]) -> Iterator[Header]:

@@ -16,40 +16,60 @@ from gm_assist.thread.post import Thread
 # If-Modified-Since is never sent: it would hide a post made in the same second as the last.
 OVERLAP = 1536
 _ENCODINGS = ("cp932", "utf-8")  # おーぷん2ch is said to serve either
+_ARCHIVE = re.compile(r"/(?:kako|oyster)/\d+/")
 
 
 def fetch(web: Web, address: Address, cursor: Cursor) -> tuple[Answer, Update]:
     url = f"{address.root}/{address.board}/dat/{address.key}.dat"
-    start = max(cursor.size - OVERLAP, 0)
-    answer = web.get(url, {"Range": f"bytes={start}-"} if start else None)
-    if answer.status in (200, 206):
+    start = cursor.size - cursor.overlap
+    answer = _get_from(web, url, max(start, cursor.size - OVERLAP))
+    if cursor.overlap > OVERLAP and answer.status == 206:
+        # Two long posts can end alike, so after any change the last is checked from its start.
+        if zlib.crc32(answer.body) == cursor.tail_sum and answer.modified == cursor.modified:
+            return answer, update(answer, Thread("", []), cursor.last, cursor, _is_archive(answer))
+        answer = _get_from(web, url, start)
+    if cursor.last and answer.status in (200, 206):
         data = answer.body if answer.status == 206 else answer.body[start:]
-        known = cursor.size - start
-        if cursor.last and len(data) >= known and zlib.crc32(data[:known]) == cursor.tail:
-            # From a server that ignores ranges, the part before the overlap is not even decoded.
-            return answer, _continue(answer, cursor, data, known)
-    if start and answer.status in (206, 416):
-        answer = web.get(url)
-    if answer.status in (203, 404, 410):
-        if not (archived := _find_in_archive(web, address)):
-            raise BoardError("boards.missing", url=address.url)
-        answer = archived
-    elif answer.url != url and answer.status < 400 and not _holds_posts(answer):
-        answer = _find_in_archive(web, address) or answer
-    return answer, _continue(answer, Cursor(), answer.body, 0)
+        if zlib.crc32(data[: cursor.overlap]) == cursor.overlap_sum:
+            return answer, _continue(answer, cursor, data)
+    answer = _whole(web, address, url, web.get(url) if answer.status in (206, 416) else answer)
+    return answer, _continue(answer, Cursor(), answer.body)
 
 
-def _continue(answer: Answer, cursor: Cursor, data: bytes, known: int) -> Update:
-    """The first `known` bytes of `data` are the last that `cursor` has seen."""
-    after, thread = cursor.last, Thread("", [])
-    if not known or data[known:].strip():
-        text = decode(data[known:], _ENCODINGS)
-        lines = whole_lines(answer, text, is_dat)
+def _get_from(web: Web, url: str, start: int) -> Answer:
+    return web.get(url, {"Range": f"bytes={start}-"} if start else None)
+
+
+def _continue(answer: Answer, cursor: Cursor, data: bytes) -> Update:
+    """`data` starts with the cursor's overlap."""
+    after, thread, new = cursor.last, Thread("", []), data[cursor.overlap :]
+    if not after or new.strip():
+        lines = whole_lines(answer, decode(new, _ENCODINGS), is_dat)
         thread = parse_dat(lines, after + 1)
-        size = cursor.size + len(data) - known
-        cursor = Cursor(after + len(lines), size, tail=zlib.crc32(data[-OVERLAP:]))
-    archived = bool(re.search(r"/(?:kako|oyster)/\d+/", answer.url))
-    return update(answer, thread, after, cursor, archived)
+        last_line = len(data) - data.rfind(b"\n", 0, -1) - 1
+        overlap = data[-max(OVERLAP, last_line) :]
+        cursor = Cursor(
+            last=after + len(lines),
+            size=cursor.size + len(new),
+            overlap=len(overlap),
+            overlap_sum=zlib.crc32(overlap),
+            tail_sum=zlib.crc32(overlap[-OVERLAP:]),
+        )
+    return update(answer, thread, after, cursor, _is_archive(answer))
+
+
+def _whole(web: Web, address: Address, url: str, answer: Answer) -> Answer:
+    """The answer, or the archive's if it says that the thread has left the board."""
+    gone = answer.status in (203, 404, 410)
+    sent_away = answer.url != url and answer.status < 400 and not _holds_posts(answer)
+    archived = _find_in_archive(web, address) if gone or sent_away else None
+    if gone and not archived:
+        raise BoardError("boards.missing", url=address.url)
+    return archived or answer
+
+
+def _is_archive(answer: Answer) -> bool:
+    return _ARCHIVE.search(answer.url) is not None
 
 
 def _holds_posts(answer: Answer) -> bool:

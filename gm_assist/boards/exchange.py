@@ -27,7 +27,9 @@ class Cursor(NamedTuple):
     last: int = 0  # the highest post number
     size: int = 0
     modified: int = 0  # Last-Modified, in seconds
-    tail: int = 0  # a checksum of a dat's last bytes
+    overlap: int = 0  # how many of a dat's last bytes must be unchanged: a whole post or more
+    overlap_sum: int = 0
+    tail_sum: int = 0  # of as much of the overlap as an empty poll reads
 
     def __str__(self) -> str:
         return ":".join(map(str, self))
@@ -36,7 +38,11 @@ class Cursor(NamedTuple):
     def parse(cls, text: str | None) -> "Cursor":
         """What cannot be read is the start of the thread, which costs only a longer read."""
         parts = (text or "").split(":")
-        return cls(*map(int, parts)) if len(parts) == 4 and all(map(str.isdecimal, parts)) else cls()
+        return (
+            cls(*map(int, parts))
+            if len(parts) == len(cls._fields) and all(map(str.isdecimal, parts))
+            else cls()
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,33 +13,32 @@ _TAG = re.compile(r"<[A-Za-z/!][^<>]*>")
 REFERENCE = re.compile(r"&(?:#[0-9]{1,7};|#[xX][0-9A-Fa-f]{1,6};|[A-Za-z0-9]{2,32};|gt(?=&gt|[0-9]))")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TRIP = re.compile(r"(.*)◆ ?([0-9A-Za-z./+!｡-ﾟ]{8,15}|\?\?\?)(.*)", re.DOTALL)
-_TIME = re.compile("[0-9]:[0-9]")
-_AFTER_DATE = re.compile(r"ID:|BE:|\?[0-9A-Z★]{3}\(")
-_ID = re.compile(r"ID:([^\s(（\[]+)")
+_ID = re.compile(r"[^\s(（\[]+")
 _NOTICE = re.compile(r"Over ?[0-9]+|停止|移転|\[過去ログ\]", re.IGNORECASE)
 DELETE_WORDS = ("あぼーん", "あぼ～ん", "うふ～ん", "＜削除＞", "ここ壊れてます")
 
 
 def make_post(number: int, name: str, mail: str, date: str, body: str) -> Post | None:
     """`date` includes the ID. None is a notice from the board, such as the one that ends a full thread."""
-    date = plain(date).strip()
-    dated = _TIME.search(date)
-    if not dated and _NOTICE.match(date):
-        return None
-    poster = None
-    if rest := _AFTER_DATE.search(date):
-        poster = _ID.search(date, rest.start())
-        date = date[: rest.start()].rstrip()
-    name, trip = _name_and_trip(name)
+    date, _, poster = plain(date).partition("ID:")
+    date = date.partition("BE:")[0].strip()
+    name, trip, mail = _sender(name, mail)
     body = plain(body).rstrip(" \n")
-    # The word is the board's choice. A player can type it, but cannot remove the date.
-    deleted = not dated and (body in (name, date, "") or body in DELETE_WORDS or date in DELETE_WORDS)
-    return Post(number, name, trip, poster[1] if poster else None, date, body, deleted, plain(mail))
+    deleted = False
+    if ":" not in date:
+        if _NOTICE.match(date):
+            return None
+        # The word is the board's choice. A player can type it, but cannot remove the date.
+        deleted = body in (name, date, "") or body in DELETE_WORDS or date in DELETE_WORDS
+    found = _ID.match(poster)
+    return Post(number, name, trip, found[0] if found else None, date, body, deleted, mail)
 
 
 def unpadded(body: str) -> str:
     """5ch puts a space on each side of the body and of each break. On other boards such spaces are AA."""
-    if body[:1] == " " == body[-1:]:
+    if " " not in body:
+        return body
+    if body[0] == " " == body[-1]:
         body = body[1:-1]
     elif body.count(" <br> ") * 2 <= body.count("<br>"):
         return body
@@ -69,9 +68,9 @@ def _character(found: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=64)
-def _name_and_trip(markup: str) -> tuple[str, str | None]:
+def _sender(name: str, mail: str) -> tuple[str, str | None, str]:
     """The ◆ is sought before references are decoded: a board may let a forged `&#9670;` through."""
-    name, trip = _TAG.sub("", markup), None
+    name, trip = _TAG.sub("", name), None
     if found := _TRIP.match(name):
         name, trip = f"{found[1].rstrip()} {found[3].lstrip()}", found[2]
-    return plain(name).replace("◆", "◇").strip(), trip
+    return plain(name).replace("◆", "◇").strip(), trip, plain(mail)

@@ -1,10 +1,13 @@
 """The two formats with a post to a line. Lines end at LF alone, since a body may hold a bare CR."""
 
+import re
 from collections.abc import Sequence
 
 from gm_assist.boards.bounds import check_count
 from gm_assist.boards.fields import make_post, plain, unpadded
 from gm_assist.thread.post import Post, Thread
+
+_RAWMODE = re.compile(r"[0-9]{1,9}<>")
 
 
 def is_dat(line: str) -> bool:
@@ -12,8 +15,7 @@ def is_dat(line: str) -> bool:
 
 
 def is_rawmode(line: str) -> bool:
-    number = line.partition("<>")[0]
-    return line.count("<>") >= 6 and number.isdecimal() and len(number) < 10
+    return line.count("<>") >= 6 and _RAWMODE.match(line) is not None
 
 
 def parse_dat(lines: Sequence[str], first: int = 1) -> Thread:

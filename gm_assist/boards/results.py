@@ -5,7 +5,8 @@ import unicodedata
 import warnings
 from urllib.parse import urljoin, urlsplit
 
-from bs4 import BeautifulSoup, Comment, UnusualUsageWarning
+from bs4 import BeautifulSoup, Comment, Tag, UnusualUsageWarning
+from bs4.element import NavigableString
 
 from gm_assist.boards.answers import is_challenge
 from gm_assist.boards.charset import decode
@@ -76,17 +77,20 @@ def _parse(answer: Answer) -> BeautifulSoup:
 
 
 def _lines(page: BeautifulSoup) -> list[str]:
-    for block in page.find_all(_BLOCKS):
-        block.insert(0, "\n")
-        block.append("\n")
-    return [line.strip() for line in page.get_text().splitlines() if line.strip()]
+    pieces = []
+    for node in page.descendants:
+        if any(isinstance(edge, Tag) and edge.name in _BLOCKS for edge in (node, node.previous_sibling)):
+            pieces.append("\n")
+        if type(node) is NavigableString:  # not a comment or a script
+            pieces.append(node)
+    return [line.strip() for line in "".join(pieces).splitlines() if line.strip()]
 
 
 def _own_words(lines: list[str], submission: Submission) -> str:
     """The board's reason: what comes before its echo of the form, less any line of ours."""
     body = plain(submission.body.replace("<", "&lt;"))
     ours = {fold(line) for line in [body, *body.splitlines()]}
-    telling = [line for line in ours if len(line) >= 8]
+    telling = [line for line in ours if len(line) >= 8 or _WAIT.search(line) or _PERSON.search(line)]
     kept = []
     for line in lines:
         if _ECHO.match(line):

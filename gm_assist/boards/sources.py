@@ -54,6 +54,8 @@ def parse_thread(data: bytes) -> Thread:
     if _WEB_ARCHIVE.match(data):
         data = _page_in_archive(data)
     text = decode(data)
+    if "\n" not in text:  # only then can a CR be the end of a line
+        text = text.replace("\r", "\n")
     if _DATE_FIELD.search(text, 0, 65536) or is_dat(text[:65536].partition("\n")[0]):
         thread = _parse_lines(text)
     elif _POST_MARKUP.search(text):

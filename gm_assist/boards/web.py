@@ -47,6 +47,12 @@ class Answer(NamedTuple):
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
     @property
+    def modified(self) -> int:
+        """In seconds, or 0 where the board does not say."""
+        moment = self.time("Last-Modified")
+        return max(int(moment.timestamp()), 0) if moment else 0
+
+    @property
     def retry_after(self) -> float | None:
         stated = self.headers.get("Retry-After", "")
         if stated.isdecimal():

@@ -14,7 +14,7 @@ from gm_assist.boards.web import Web
 from gm_assist.practice.board import PracticeBoard
 
 TAG = re.compile(r"<[^>]*>")
-ROUNDS = 25
+ROUNDS = 9
 PICTURE = "\n".join(["　　　 ／￣￣＼　　（ ●）（●）　　ﾄﾞﾝ!! <やる夫> ～①"] * 8)
 REPLIES = [
     "42",
@@ -28,11 +28,11 @@ REPLIES = [
 FORMATS = {"dat": ("dat", "cp932", 3), "shitaraba": ("rawmode", "euc_jp", 4)}
 
 
-def fill(board, posts):
-    """One post in eight is the GM's, with AA and a trip of its own."""
+def fill(board, posts, gm_every=8):
+    """One post in `gm_every` is the GM's, with AA and a trip of its own."""
     url = board.create_thread("【安価】計測", PICTURE, "GM#opening")
     for n in range(1, posts):
-        if n % 8:
+        if n % gm_every:
             board.post(url, REPLIES[n % 7].format(n=n), who=str(n % 30))
         else:
             board.post(url, f"{PICTURE}\n37＋21＝58 ≦ 70 成功\n>>{n + 2}", f"GM#k{n}", "gm")
@@ -46,10 +46,10 @@ def bare_loop(data, encoding, body):
     ]
 
 
-def fastest(*jobs, rounds=ROUNDS):
+def fastest(*jobs):
     """Each job's best time in ms. They take turns, so that a busy machine slows them alike."""
     best = [float("inf")] * len(jobs)
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         for index, job in enumerate(jobs):
             gc.collect()
             start = time.perf_counter()
@@ -82,15 +82,19 @@ class CountingWeb(Web):
         return answer
 
 
-def reading_rows(protocol, small, large):
+def reading_rows(protocol, chatter, small, large):
     name, encoding, body = FORMATS[protocol]
     read_small, read_large = partial(parse_thread, small), partial(parse_thread, large)
-    ours, bare = fastest(read_small, partial(bare_loop, small, encoding, body))
+    mixed, short = (
+        fastest(partial(parse_thread, data), partial(bare_loop, data, encoding, body))
+        for data in (small, chatter)
+    )
     # Ten small reads last as long as one large, so both are interrupted as often.
     long, ten_short = fastest(read_large, lambda: [len(read_small().posts) for _ in range(10)])
     memory = peak_megabytes(read_large), peak_megabytes(read_small)
     return [
-        ratio(f"read 1,000 posts of {name}, against a bare loop", ours, bare, "ms", 5),
+        ratio(f"read 1,000 posts of {name}, against a bare loop", *mixed, "ms", 5),
+        ratio(f"read 1,000 short replies of {name}, against a bare loop", *short, "ms", 5),
         ratio(f"read 10,000 posts of {name}, against 1,000: time", long, ten_short / 10, "ms", 11),
         ratio(f"read 10,000 posts of {name}, against 1,000: memory", *memory, "MB", 11),
     ]
@@ -119,6 +123,6 @@ def measure() -> list[tuple[str, str, str, bool]]:
     for protocol in FORMATS:
         with PracticeBoard(protocol, cap=20_000) as board:
             short, small, large = (fill(board, posts) for posts in (100, 1000, 10_000))
-            rows += reading_rows(protocol, board.raw(small), board.raw(large))
+            rows += reading_rows(protocol, *map(board.raw, (fill(board, 1000, gm_every=1000), small, large)))
             rows += polling_rows(protocol, large, short)
     return rows
