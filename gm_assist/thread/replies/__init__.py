@@ -1,0 +1,13 @@
+"""What a player's reply says: a value, nothing, or something that only the GM can settle.
+
+A confident wrong value is the worst fault, so a value needs a known way of answering around it.
+"""
+
+from gm_assist.thread.replies.body import is_plain, spoken
+from gm_assist.thread.replies.choices import read_choice
+from gm_assist.thread.replies.free_text import read_text
+from gm_assist.thread.replies.numbers import read_number
+
+REVISION = 1  # published in the record; raise it whenever a released reading changes
+
+__all__ = ["REVISION", "is_plain", "read_choice", "read_number", "read_text", "spoken"]

@@ -1,0 +1,117 @@
+"""A reply to "give me a number"."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from gm_assist.messages import message
+from gm_assist.thread.reading import Reading
+from gm_assist.thread.replies.body import HIRAGANA, KANJI, words
+from gm_assist.thread.replies.numerals import KANA_NUMBER, KANJI_NUMBER, numeral
+from gm_assist.thread.replies.stance import Stance, is_glued, stance
+from gm_assist.thread.replies.verdict import Mention, ambiguous, broken_link, verdict
+
+_ORNATE = "²³¹⁰⁴-⁹①-⒛⓪-⓿❶-➓㉑-㉟㊱-㊿ⅰ-ⅻ"
+_FIGURE = f"[0-9{_ORNATE}]+"
+_NUMBER = re.compile(rf"{_FIGURE}(?:(?:[.,:/~ー-]|から){_FIGURE})*|{KANJI_NUMBER}|{KANA_NUMBER}")
+_NO_WHOLE_NUMBER = re.compile(r"[0-9]+(?:[.:/][0-9]+)+|[0-9]{1,3}(?:,[0-9]{3})+")  # 3.14, 23:30, 1/2, 1,000
+_DIE = re.compile(r"【[0-9]{1,3}d[0-9]{1,4}:([0-9]{1,4})】|dice[0-9]{1,3}d[0-9]{1,4}=([0-9]{1,4})")
+_DESCRIBED = re.compile(
+    r"^(?:じゃあ|安価なら)?(?:ゾロ目|偶数|奇数|素数|最[大小高低]値?|真ん中|まんなか|半分|コンマ"
+    r"|ラッキーセブン|[0-9]+%)(?:で\w{0,6})?[!。]*$"
+)
+_STROKE = r"|/\\_'`´^‐￣¯;丶ヽ∠"
+
+
+def read_number(body: str, lo: int, hi: int, number: int | None = None) -> Reading:
+    """`number` is the reply's own, which tells a link from a link run together with an answer."""
+    text = words(body)
+    if not text:
+        return broken_link(body, number) or Reading("none")
+    if die := _DIE.search(text):
+        roll = int(die[1] or die[2])
+        return ambiguous((roll,) if lo <= roll <= hi else (), message("replies.board_die"))
+    if _DESCRIBED.match(text):
+        return ambiguous((), message("replies.described"))
+    found = list(number_mentions(text))
+    reading = verdict(text, [_within(text, mention, lo, hi) for mention in found])
+    if reading.kind == "none" and any(mention.stance == Stance.FIRM for mention in found):
+        return Reading("none", reason=message("replies.out_of_range", lo=lo, hi=hi))
+    return reading
+
+
+def _within(text: str, mention: Mention, lo: int, hi: int) -> Mention:
+    written = text[mention.start : mention.end]
+    if written == "00" and hi >= 100:
+        return mention._replace(values=(100,) if lo <= 100 else ())
+    if mention.values == (0,) and lo == 1:  # on a die, the top face
+        return mention._replace(values=(hi,), stance=min(mention.stance, Stance.RIVAL))
+    values = tuple(value for value in mention.values if lo <= int(value) <= hi)
+    if (mention.values and not values) or mention.values == (lo, hi):  # or the question's range, repeated
+        return mention._replace(stance=Stance.TALK)
+    return mention._replace(values=values)
+
+
+def number_mentions(text: str) -> Iterator[Mention]:
+    for found in _NUMBER.finditer(text):
+        start, end = found.span()
+        is_word = re.match(f"[{KANJI}〇{HIRAGANA}ァ-ヺ]", found[0])
+        values, ceiling = (_spelled if is_word else _figures)(text, start, end)
+        if ceiling is None:
+            continue
+        framed = stance(text, start, end, is_number=True)
+        # Most numerals in words are parts of other words (十分, 一応), so they need a clear frame.
+        if is_word and framed < Stance.FIRM and not (len(found[0]) > 1 and framed == Stance.RIVAL):
+            continue
+        yield Mention(start, end, values, min(framed, ceiling))
+
+
+def _figures(text: str, start: int, end: int) -> tuple[tuple[int, ...], Stance | None]:
+    """What the digits may mean, and the most that they can be trusted."""
+    written, before = text[start:end], text[max(start - 5, 0) : start]
+    if _NO_WHOLE_NUMBER.fullmatch(written) or re.search(
+        r"(?<!ksk)(?<!kskst)(?<![ow])(?<!or)(?<=[a-z#@$¥])$", before
+    ):
+        return (), None
+    if re.search(r"(?:(?<![0-9 ])|^ ?)[+-]$|マイナス$|プラス$|(?<!\.)\.$", before):
+        return (), None
+    if len(written) == 1 and _is_stroke(text, start):
+        return (), None
+    parts = [_figure(part) for part in re.findall(_FIGURE, written)]
+    values = tuple(part for part in parts if part is not None)
+    # ④ is slang for 支援, and 007 may be a joke.
+    is_clear = (
+        len(parts) == len(values) == 1 and written != "④" and not re.match("0[0-9]{2}|[²³¹⁰⁴-⁹ⅰ-ⅻ]", written)
+    )
+    if not values and written.isdecimal():
+        return (), None
+    return values, Stance.FIRM if is_clear else Stance.RIVAL
+
+
+def _figure(written: str) -> int | None:
+    return int(unicodedata.numeric(written)) if len(written) == 1 else numeral(written)
+
+
+def _is_stroke(text: str, index: int) -> bool:
+    return bool(re.search(f"[{_STROKE}]", text[max(index - 1, 0) : index + 2]))
+
+
+def _spelled(text: str, start: int, end: int) -> tuple[tuple[int, ...], Stance | None]:
+    written, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
+    if (value := numeral(written)) is None:
+        return (), None
+    if re.match(KANJI_NUMBER, written):
+        if is_glued(before, written[0]) or (
+            not written.strip("一二三") and re.search(f"[☺{_STROKE}]", text[max(start - 3, 0) : end + 3])
+        ):
+            return (), None
+        is_clear = written not in ("参", "〇", "一二三") and written + after != "一番"
+        return (value,), Stance.FIRM if is_clear else Stance.ASIDE
+    if value >= 10:
+        return (value,), Stance.FIRM
+    # Alone, さん or に may be a number; in a sentence it is a name's ending or a particle.
+    if not re.fullmatch(r"(?:じゃあ|安価なら)? ?", text[: min(start, 9)]) or not re.fullmatch(
+        r"で?[!。ー~っ]*", text[end : end + 9]
+    ):
+        return (), None
+    return (value,), Stance.FIRM if written in ("なな", "ろく", "はち", "よん", "きゅう") else Stance.ASIDE

@@ -1,0 +1,90 @@
+"""From everything that a reply mentions to one reading."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gm_assist.messages import Message, message
+from gm_assist.thread.reading import Reading, Value
+from gm_assist.thread.replies.body import LINK, unmarked
+from gm_assist.thread.replies.stance import REACH, Stance
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    values: tuple[Value, ...]  # what it may mean; nothing, if that cannot be told
+    stance: Stance
+
+
+PASS = re.compile(r"安価(?:なら|は)?[ 、]?(?:[1一]つ)?[下↓]|^[下↓]で?$")
+PROXY = re.compile(
+    r"安価(?:なら|は)?[ 、]?(?:[1一]つ)?[上↑]|^[上↑]で?$|(?:^|[上↑前 ]の?人?)[とに](?:同じ|おなじ|一緒|賛成"
+    r"|[1一]票)|^(?:同上|同じく|同じで)",
+    re.MULTILINE,
+)
+_CORRECTION = re.compile("いや|やっぱ|やはり|訂正|間違|まちが|ミス|改め|じゃなく|ではなく")
+_WITHDRAWN = re.compile(
+    r"やっぱ|いや[ 、,.]|[嘘噓]|うそ|ウソ|冗談|取り?消|撤回|キャンセル|誤爆|と(?:思|言|い|見せ)[っいかわ]"
+    r"|(?:今の|これ|それ)は?(?:なし|無し|ナシ|無効|ノーカン)"
+    r"|(?<![らばで])(?<![らば][ 、])安価(?:なら)?[下↓]|の(?:逆|反対|倍|半分)|以外"
+)
+_REACTION = re.compile(
+    r"^[えはっ]{1,2}[ 、?!.]|マジ[かで]|まじ[かで]|うわ|あちゃ|かよ|じゃん|じゃね[ーえぇ]か|惜し|おし[いー]"
+    r"|あぶ[なね]|危な|セーフ|アウト|ナイス|おめ|ドンマイ|どんまい|!\?|\?!|\?\?"
+)
+_AMENDS = re.compile("訂正|修正|変更|間違え|ミスった")
+
+
+def verdict(text: str, mentions: Sequence[Mention]) -> Reading:
+    heard = [mention for mention in mentions if mention.stance > Stance.TALK]
+    candidates = tuple(dict.fromkeys(value for mention in heard for value in mention.values))
+    firm = [mention for mention in heard if mention.stance == Stance.FIRM]
+    if not heard:
+        return ambiguous((), message("replies.proxy")) if PROXY.search(text) else nothing(text)
+    if not firm:
+        return ambiguous(candidates, message("replies.unclear"))
+    answer = firm[-1]
+    rivals = [other for other in heard if other.stance >= Stance.RIVAL and other.values != answer.values]
+    if len(firm) > 1 and not text[firm[-2].end : answer.start].strip(" ") and answer.end - answer.start == 1:
+        return ambiguous(candidates, message("replies.several"))  # 7 7 may be 77, spaced out
+    if len(answer.values) != 1 or (rivals and not _is_corrected(text, rivals[-1], answer)):
+        return ambiguous(candidates, message("replies.several"))
+    if _is_in_doubt(text, answer, is_only=len(mentions) == 1):
+        return ambiguous(candidates, message("replies.unclear"))
+    return Reading("value", answer.values[0])
+
+
+def _is_corrected(text: str, earlier: Mention, later: Mention) -> bool:
+    """45、いややっぱ46"""
+    return later.start - earlier.end < REACH and bool(_CORRECTION.search(text, earlier.end, later.start))
+
+
+def _is_in_doubt(text: str, answer: Mention, is_only: bool) -> bool:
+    """It is taken back, echoes someone else's, or amends an earlier post."""
+    after = text[answer.end :]
+    is_bare = not after.startswith(("で", "に"))
+    return bool(
+        _WITHDRAWN.search(after)
+        or (is_bare and (_REACTION.search(text) or re.match(r"\?\s*\w", after)))
+        or (is_only and _AMENDS.search(text))
+    )
+
+
+def ambiguous(candidates: tuple[Value, ...], reason: Message) -> Reading:
+    return Reading("ambiguous", candidates=candidates, reason=reason)
+
+
+def nothing(text: str) -> Reading:
+    return Reading("none", reason=message("replies.passes") if PASS.search(text) else None)
+
+
+def broken_link(body: str, number: int | None) -> Reading | None:
+    """A reply that is only a link may be an answer: `>57`, or `>>412` and `35` run together."""
+    shown = unmarked(body).strip()
+    if not (link := LINK.fullmatch(shown)):
+        return None
+    is_single = shown[0] in ">＞" and shown[1].isdecimal()
+    if is_single or len(link[1]) > 4 or (number is not None and int(link[1]) >= number):
+        return ambiguous((), message("replies.link_or_answer"))
+    return None
