@@ -13,6 +13,22 @@ from gm_assist import __version__
 from gm_assist.cli import commands
 
 
+def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
+    if value:
+        ctx.meta[str(option.name)] = value
+
+
+# Taken both before a command's name and after it.
+_SHARED = [
+    click.Option([flag], type=kind, help=text, expose_value=False, callback=_remember)
+    for flag, kind, text in (
+        ("--home", Path, "The folder that holds the campaigns (or GM_ASSIST_HOME)."),
+        ("--config", Path, "The settings file."),
+        ("--lang", click.Choice(["ja", "en"]), "The language of messages and reports."),
+    )
+]
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [module.name for module in pkgutil.iter_modules(commands.__path__)]
@@ -21,6 +37,8 @@ class Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        taken = {parameter.name for parameter in command.params}
+        command.params += [option for option in _SHARED if option.name not in taken]
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -34,12 +52,9 @@ class Commands(click.Group):
             ctx.exit(error.exit_code)
 
 
-@click.group(cls=Commands)
+@click.group(cls=Commands, params=list(_SHARED))
 @click.version_option(__version__)
-@click.option("--home", type=Path, envvar="GM_ASSIST_HOME", help="The folder that holds the campaigns.")
-@click.option("--config", type=Path, help="The settings file.")
-@click.option("--lang", type=click.Choice(["ja", "en"]), help="The language of messages.")
-def main(home: Path | None, config: Path | None, lang: str | None) -> None:
+def main() -> None:
     """Run a game on a forum thread, with rolls that anyone can audit."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

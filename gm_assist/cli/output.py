@@ -12,7 +12,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 def language() -> str:
     from gm_assist.i18n import system_language
 
-    return click.get_current_context().find_root().params.get("lang") or system_language()
+    return click.get_current_context().meta.get("lang") or system_language()
 
 
 def text(message: Message) -> str:

@@ -22,9 +22,9 @@ class PlayRules(BaseModel):
     """Anchors as a GM writes them, for `roll`, for `choice` or for one question's key. The default is ↓1."""
     chatter: Literal["skip", "count"] = "skip"
     """skip: ↓3 is the third valid reply. count: it is the third post, or the first valid one below."""
-    patience: int = Field(10, ge=0, le=1440)
+    patience: int = Field(default=10, ge=0, le=1440)
     """Minutes until the GM is offered a way to end a wait. 0 waits for ever."""
-    repeat_after: int = Field(3, ge=0, le=1440)
+    repeat_after: int = Field(default=3, ge=0, le=1440)
     """Minutes until one ID may answer the same anchor again. 0 is never."""
     winner_sits_out: bool = False
     """連取り禁止: whoever took the last anchor cannot take this one."""

@@ -6,6 +6,7 @@ import unicodedata
 GAME_MARK = "◇"
 
 _SAME = str.maketrans("〜−‖―—", "~-∥--")
+_LINK = re.compile(r">>[0-9]+")
 _VALUE = re.compile(r"【[^【】]*】|[+-]?[0-9]+|大?成功|大?失敗|勝利|敗北")
 
 
@@ -16,4 +17,4 @@ def fold(text: str) -> str:
 
 def values(line: str) -> list[str]:
     """What is signed of a game's line: its numbers, 【terms】 and verdicts. The prose between is free."""
-    return _VALUE.findall(fold(line))
+    return _VALUE.findall(_LINK.sub("", fold(line)))

@@ -1,0 +1,57 @@
+"""config.toml."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gm_assist.rules.play import PlayRules
+from gm_assist.scenarios.problems import validated
+from gm_assist.scenarios.toml import read_toml
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Gm(Table):
+    # A second # would make the roll's key part of another, and no board's name field is long.
+    name: str = Field(default="GM", pattern=r"^[^#＃\r\n]*$", max_length=20)
+    trip_key: str = Field(default="", pattern=r"^[^\r\n]*$", max_length=40)
+    mail: str = Field(default="sage", pattern=r"^[^\r\n]*$", max_length=64)
+    split: bool = False
+
+    @property
+    def own_key(self) -> str:
+        return self.trip_key.removeprefix("#")
+
+    @property
+    def signed_name(self) -> str:
+        return f"{self.name}#{self.own_key}" if self.own_key else self.name
+
+
+class Board(Table):
+    post_interval: float = Field(default=10, ge=0, le=3600)
+    poll_interval: float = Field(default=5, ge=0.1, le=3600)
+    idle_interval: float = Field(default=60, ge=1, le=86400)
+
+
+class Console(Table):
+    language: Literal["auto", "ja", "en"] = "auto"
+    port: int = Field(default=8765, ge=0, le=65535)
+
+
+class Config(Table):
+    gm: Gm = Gm()
+    board: Board = Board()
+    console: Console = Console()
+    play: PlayRules = PlayRules()
+
+
+def read_config(path: Path) -> Config:
+    return validated(Config, read_toml(path), path.name)
+
+
+def find_config(given: Path | None, home: Path) -> Config:
+    path = given or next(filter(Path.is_file, (Path("config.toml"), home / "config.toml")), None)
+    return read_config(path) if path else Config()

@@ -1,0 +1,44 @@
+"""When a thread is too full to go on in, and what the next one is called."""
+
+import re
+import unicodedata
+
+from gm_assist.boards.limits import body_size
+from gm_assist.campaign.desk import Desk
+from gm_assist.campaign.models import Place
+from gm_assist.thread.text import fold
+
+_COUNT = re.compile(r"(.*(?:その|[Pp]art\.?|パート|第|[\s★☆])\s?)(\d{1,4})((?:スレ目|目|[^\d\s]?)[】）)]?)")
+_ROOM_IN_BYTES = 16 * 1024
+
+
+def is_crowded(desk: Desk) -> bool:
+    """A draft moves early, to leave room for replies. An open ask stays until no reply can be written."""
+    place, limits, parts = desk.place, desk.place.limits, desk.progress.parts
+    goes_on = bool(parts and desk.referee.question)
+    if place.archived:
+        return True
+    # A thread far past a limit shows that the limit was a wrong guess.
+    if limits.posts and place.last <= limits.posts + 2:
+        needed = len(parts) + (max(4, limits.posts // 50) if goes_on else 0)
+        if limits.posts - place.last < max(needed, 1):
+            return True
+    if limits.size and place.size <= limits.size + _ROOM_IN_BYTES:
+        return limits.size - place.size < (_ROOM_IN_BYTES if parts else 1)
+    return False
+
+
+def next_title(place: Place, protocol: str) -> str:
+    found = _COUNT.fullmatch(place.title.strip())
+    if found:
+        stem, count = found[1], f"{int(unicodedata.normalize('NFKC', found[2])) + 1}{found[3]}"
+    else:
+        stem, count = place.title.strip(), " その2"
+    while stem and place.limits.title and body_size(stem + count, protocol) > place.limits.title:
+        stem = stem[:-5] + stem[-4:] if len(stem) > 4 else stem[:-1]  # the end of the stem names the count
+    return stem + count
+
+
+def may_follow(title: str, earlier: str) -> bool:
+    """Loose, since it only picks the threads to look in for our signature."""
+    return fold(title)[:4] == fold(earlier)[:4]

@@ -1,0 +1,124 @@
+"""A campaign on the practice board: the demo, through the same poller, client and outbox as a live game."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gm_assist.campaign import outbox, poller
+from gm_assist.campaign.campaign import Campaign
+from gm_assist.campaign.config import Board, Config, Gm
+from gm_assist.campaign.creating import Plan, create
+from gm_assist.campaign.decisions import decide
+from gm_assist.campaign.home import Home
+from gm_assist.campaign.view import View, view
+from gm_assist.messages import UserError
+from gm_assist.practice.board import PracticeBoard
+from gm_assist.practice.bots import Bots, Evening
+from gm_assist.scenarios import read_scenario
+from gm_assist.thread.post import Post
+
+CONFIG = Config(gm=Gm(trip_key="practice-gm"), board=Board(post_interval=0, poll_interval=1))
+_THINKING = 2.5  # seconds that the bots take over a reply, when a person is watching
+_MOST_STEPS = 5000
+
+
+@dataclass
+class Stage:
+    board: PracticeBoard
+    bots: Bots
+    home: Home
+    campaign: Campaign
+
+    @property
+    def url(self) -> str:
+        return self.board.urls()[-1]
+
+    def answer(self, seen: View) -> None:
+        dice = self.campaign.setup.play.chance == "board_dice"
+        self.bots.reply(seen.places[-1].url, seen.menu, board_dice=dice)
+
+    def step(self) -> bool:
+        """Do the next thing, as a GM who accepts every suggestion. False once the campaign is over."""
+        seen = view(self.campaign)
+        if seen.phase == "draft":
+            outbox.approve(self.campaign, seen.revision)
+            outbox.deliver(self.campaign)
+        elif seen.phase == "decision":
+            decide(self.campaign, seen.revision)
+        elif seen.phase != "finished":
+            if seen.phase == "waiting":
+                self.answer(seen)
+            poller.poll(self.campaign)
+        return seen.phase != "finished"
+
+    def play_out(self) -> Iterator[Post]:
+        """The posts, as they are made."""
+        shown: dict[str, int] = {}
+        for _ in range(_MOST_STEPS):
+            if not self.step():
+                return
+            for url in self.board.urls()[-2:]:
+                posts = self.board.posts(url)
+                yield from posts[shown.get(url, 0) :]
+                shown[url] = len(posts)
+        raise UserError("cli.demo_endless", steps=_MOST_STEPS)
+
+    @contextmanager
+    def bots_playing(self) -> Iterator[None]:
+        stop = threading.Event()
+
+        def play() -> None:
+            while not stop.wait(_THINKING):
+                if (seen := view(self.campaign)).phase == "waiting":
+                    self.answer(seen)
+
+        players = threading.Thread(target=play, daemon=True)
+        players.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            players.join()
+
+    def save_threads(self, folder: Path) -> None:
+        suffix = "txt" if "/bbs/" in self.url else "dat"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for number, url in enumerate(self.board.urls(), 1):
+                (folder / f"thread-{number}.{suffix}").write_bytes(self.board.raw(url))
+        except OSError as error:
+            raise UserError("campaign.storage", path=folder, cause=error.strerror) from error
+
+
+def stage_on(
+    board: PracticeBoard, bots: Bots, home: Home, scenario: str, seed: int, settings: Mapping[str, str]
+) -> Stage:
+    data = read_scenario(scenario)
+    url = board.create_thread(
+        f"【安価】{data.get('title', '')}"[:20], "安価とトリップで進めるスレです。まもなく始めます", "GM"
+    )
+    secret = sha256(f"practice {seed} {url.split('/')[3]} {scenario} {dict(settings)}".encode()).digest()
+    return Stage(board, bots, home, create(home, "demo", Plan(url, data, scenario, settings, secret=secret)))
+
+
+@contextmanager
+def staged(
+    scenario: str, protocol: str, seed: int, settings: Mapping[str, str], in_real_time: bool
+) -> Iterator[Stage]:
+    """In a home of its own, so that the GM's real campaigns are never polled or touched."""
+    evening = Evening(in_real_time)
+    with (
+        TemporaryDirectory(prefix="gm-assist-demo-") as folder,
+        PracticeBoard(protocol, seed=seed, clock=evening) as board,
+        Home(Path(folder), CONFIG) as home,
+    ):
+        yield stage_on(board, Bots(board, seed, evening), home, scenario, seed, settings)
+
+
+def as_text(post: Post) -> str:
+    trip = f" ◆{post.trip}" if post.trip else ""
+    return f"{post.number} ：{post.name}{trip}：{post.date} ID:{post.id}\n{post.body}\n"
