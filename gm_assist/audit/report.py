@@ -1,7 +1,7 @@
 """What an audit found."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from gm_assist.messages import Message
 
@@ -62,3 +62,11 @@ class Report:
         if "error" in severities:
             return "failed"
         return "unverifiable" if "warning" in severities else "verified"
+
+    @property
+    def scope(self) -> Literal["replayed", "rolls", "by_hand"]:
+        return "replayed" if self.replayed else "rolls" if self.signed else "by_hand"
+
+    @property
+    def by_severity(self) -> list[Finding]:
+        return sorted(self.findings, key=lambda finding: get_args(Severity).index(finding.severity))
