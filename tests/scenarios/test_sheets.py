@@ -3,6 +3,7 @@
 import json
 import tomllib
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -76,8 +77,12 @@ def test_a_file_as_notepad_saves_it_reads_the_same(sample, encoding):
     assert import_bytes(sample.replace("\n", "\r\n").encode(encoding), "file") == import_text(sample, "file")
 
 
-@pytest.mark.parametrize("wrapper", ["cb({})", "/**/ jQuery1_2.cb({});\n"])
-def test_jsonp_reads_as_its_json(wrapper):
+def test_kana_that_a_mac_has_decomposed_read_the_same():
+    assert import_text(normalize("NFD", SERVICE), "file") == import_text(SERVICE, "file")
+
+
+@pytest.mark.parametrize("wrapper", ["cb({})", "/**/ jQuery1_2.cb({});\n", "```json\r\n{}```\r\n"])
+def test_jsonp_or_a_chats_code_block_reads_as_its_json(wrapper):
     assert import_text(wrapper.format(SERVICE), "file") == import_text(SERVICE, "file")
 
 

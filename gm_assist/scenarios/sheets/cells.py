@@ -48,7 +48,7 @@ class Cell:
         if isinstance(self.value, dict | list):
             self.refuse(message("sheets.want_text"))
             return ""
-        words = ("" if self.value is None else str(self.value)).split()
+        words = unicodedata.normalize("NFC", "" if self.value is None else str(self.value)).split()
         text = "".join(filter(str.isprintable, " ".join(words))).strip()
         if len(text) > longest:
             self.note(message("sheets.shortened", longest=longest))

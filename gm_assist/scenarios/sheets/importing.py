@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from typing import Any
 
 import tomli_w
@@ -20,6 +21,7 @@ from gm_assist.scenarios.sheets.service import read_service
 from gm_assist.scenarios.sheets.user_tables import read_tables
 from gm_assist.scenarios.toml import LARGEST_FILE, within_limit
 
+_CODE_FENCE = re.compile(r"^```[a-z]*|```(?=\r?$)", re.MULTILINE)  # from a chat
 _JSONP = re.compile(r"(?:/\*\*/ ?)?[A-Za-z0-9_$.]*\((?=\s*\{)(.*)\);?", re.DOTALL)
 
 
@@ -43,7 +45,7 @@ def import_text(text: str, name: str) -> Imported:
     if len(text) > LARGEST_FILE:
         raise UserError("scenario.too_large", name=name, most=LARGEST_FILE)
     remarks = Remarks()
-    text = text.removeprefix("\ufeff")
+    text = _CODE_FENCE.sub("", unicodedata.normalize("NFC", text.removeprefix("\ufeff")))
     document = found[1] if (found := _JSONP.fullmatch(text.strip())) else text
     data: dict[str, Any]
     if document.lstrip().startswith("{"):
@@ -108,7 +110,7 @@ def _json(document: str, name: str) -> object:
 
 
 def _character(root: Cell, name: str) -> dict[str, Any]:
-    if root.at("kind").value == "character":
+    if root.at("data").value is not None:
         sheet, name_cell = read_ccfolia(root.at("data")), root.at("data.name")
     elif root.at("base").value is not None:
         sheet, name_cell = read_service(root), root.at("base.name")
