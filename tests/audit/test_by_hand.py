@@ -58,6 +58,8 @@ REVEALS = [
     "さっきのキーは{}だよ",
     "というわけで #{}！",
     "正解は…{}でした",
+    "トリップの中身は「{}」",
+    "第3ターンの結果：#{}",
     "{}",
     "♯{}",
     ">>2 の中身 → # {}",
@@ -74,7 +76,7 @@ def test_a_key_is_paired_however_it_is_written(style, key, board):
     assert (grades(report), problems(report)) == ([(2, key, "trip_only")], [])
 
 
-@pytest.mark.parametrize("style", REVEALS[:11])
+@pytest.mark.parametrize("style", REVEALS[:13])
 def test_a_false_key_fails(style):
     report = one_roll(style.format("12kqMzXw") + "\n12＋21＝33 成功")
     assert (grades(report), problems(report)) == ([(2, "12kqMzXw", "mismatch")], [("error", "mismatch", 4)])
@@ -128,6 +130,7 @@ RESULTS = [
     "37(トリップ)+21(>>3)=58\n{}です！",
     "トリップ37＋安価21＝58で{}",
     "合計58、判定は{}でした",
+    ">>3\n21+37=58\n70＞58 {}",
     "２１＋３７→５８\n\n【{}】\n\nやる夫は前回の失敗を思い出しながら扉を開けた。",
 ]
 
@@ -175,6 +178,26 @@ def test_wrong_figures_fail(result, code):
 )
 def test_a_house_rule_that_we_cannot_see_is_no_accusation(ask, result):
     assert one_roll(f"#{KEY}\n{result}", ask).verdict == "unverifiable"
+
+
+def test_the_last_two_digits_are_checked_too():
+    verdicts = [
+        audit(gm(ASK, KEY), player("90"), gm(f"#{KEY} 37+90=127→{digits} 成功")).verdict
+        for digits in (27, 17)
+    ]
+    assert verdicts == ["verified", "failed"]
+
+
+def test_without_ids_a_name_alone_cannot_fail_the_audit():
+    report = audit(gm(ASK, KEY, id=None), player("21", id=None), gm("#12kqMzXw", None, id=None))
+    assert (grades(report), problems(report)) == (
+        [(2, "12kqMzXw", "mismatch")],
+        [("warning", "maybe_not_the_gm", 4)],
+    )
+
+
+def test_a_laugh_is_not_part_of_the_key():
+    assert grades(one_roll(f"#{NEXT}www", key=NEXT)) == [(2, NEXT, "trip_only")]
 
 
 def test_a_table_roll_takes_the_last_digit():

@@ -89,7 +89,7 @@ class _Grader:
     def _note(self, pair: Pair, severity: Severity, finding: Message, entry: Entry) -> None:
         """Anyone can post a bad roll. It fails the audit only if both its posts are the GM's."""
         if severity == "error" and (self._cast.is_stranger(pair.ask) or not self._is_askers(pair, entry)):
-            severity = "warning"
+            severity, finding = "warning", message("by_hand.maybe_not_the_gm", finding=finding)
         self._report.findings.append(Finding(severity, finding, entry.post.number, entry.thread))
 
     def _is_askers(self, pair: Pair, entry: Entry) -> bool:

@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from gm_assist.audit.by_hand.cast import Cast
+from gm_assist.audit.by_hand.cast import Cast, has_id
 from gm_assist.audit.by_hand.sightings import Entry, Sighting, Sightings
-from gm_assist.audit.by_hand.spellings import KEY_WORD, Place
+from gm_assist.audit.by_hand.spellings import ANSWER_WORD, KEY_WORD, Place
 from gm_assist.audit.by_hand.wording import read_told
+from gm_assist.thread.post import Post
 from gm_assist.thread.replies.body import LINK
 
 # A name field keeps its key until it is changed, so a roll's trip may stand on a few posts.
@@ -70,10 +71,12 @@ def _asks_for_a_roll(entry: Entry) -> bool:
 def _is_one_off(posts: list[Entry], gm_trips: list[Entry], cast: Cast) -> bool:
     """Whether a trip whose key never appears was a roll's, and not somebody's own."""
     first, ask = posts[0], posts[0].ask
-    if first.post.number == 1 or ask is None:
+    if ask is None:
         return False
+    if first.post.number == 1:  # an opening post speaks of rolls in its rules
+        return len(posts) == 1 and ask.anchor is not None and ask.rate is not None
     if len(posts) == 1:
-        return _asks_for_a_roll(first) or (cast.is_gm(first) and (ask.points or ask.rate is not None))
+        return _asks_for_a_roll(first) or (cast.is_gm(first) and (ask.points or ask.speaks_of_a_roll))
     start = bisect_left(gm_trips, first.at, key=lambda entry: entry.at)
     is_unbroken = gm_trips[start : start + len(posts)] == posts and len(gm_trips) > len(posts)
     asks_once = _asks_for_a_roll(first) and sum(map(_asks_for_a_roll, posts)) == 1
@@ -88,13 +91,13 @@ def _add_false_keys(pairs: list[Pair], entries: Sequence[Entry], sightings: Sigh
     latest = None
     for entry in entries:
         found = sightings.places.get(entry.at, [])
-        if keyless and found and latest and (cast.is_gm(entry) or cast.same_hand(entry, latest.ask)):
+        if keyless and found and latest and _may_be_the_askers(entry, latest.ask, cast):
             told = read_told(entry.post)
             is_reveal = bool(told.sums or told.success is not None or re.search(KEY_WORD, entry.post.body))
             offered = {
                 place.key: place
                 for place, trip in found
-                if trip not in trips and _is_offered(place, is_reveal)
+                if trip not in trips and _is_offered(place, entry.post, is_reveal)
             }
             is_list = len(offered) + len({trip for _, trip in found} & trips) > 1
             for place in offered.values():
@@ -107,19 +110,28 @@ def _add_false_keys(pairs: list[Pair], entries: Sequence[Entry], sightings: Sigh
                 keyless[entry.thread, entry.post.number] = pair
 
 
-def _is_offered(place: Place, is_reveal: bool) -> bool:
+def _is_offered(place: Place, post: Post, is_reveal: bool) -> bool:
     """As a key, and not as an example, an episode's number, a colour or part of a drawing."""
     key, line = place.key, place.line.strip()
-    if not re.search(r"\d", key) or re.search("例|たとえば|第|[色話]", line.replace(key, "")):
+    if re.search("例|たとえば|色|第.{1,3}[話章]", line.replace(key, "")):
         return False
-    if not (place.is_marked or key.isascii()):
+    if not place.is_marked and not (key.isascii() and len(key) > 5 and not key.isdecimal()):
         return False
+    is_named = bool(re.search(f"(?:{KEY_WORD}|{ANSWER_WORD}).{{0,4}}[#＃♯]{re.escape(key)}", line))
     is_alone = line.lstrip("#＃♯") == key
     if key.isdecimal():
-        return is_reveal and (
-            bool(re.search(f"(?:{KEY_WORD}).{{0,4}}[#＃♯]", line)) or (is_alone and len(key) > 1)
-        )
-    return len(key) > 3 and (is_alone or is_reveal or bool(re.search("答え|正解|でした|公開", line)))
+        return is_named or (is_alone and len(key) > 1 and (is_reveal or line == post.body.strip()))
+    if not re.search(r"\d", key):
+        return is_named
+    return len(key) > 3 and (
+        is_named or is_alone or is_reveal or bool(re.search(f"{ANSWER_WORD}|でした|公開", line))
+    )
+
+
+def _may_be_the_askers(entry: Entry, ask: Entry, cast: Cast) -> bool:
+    """On a board without IDs there may be only the name to go by, and grading knows how little that is."""
+    has_their_name = not has_id(entry) and entry.post.name == ask.post.name
+    return cast.is_gm(entry) or cast.same_hand(entry, ask) or has_their_name
 
 
 def _meant(

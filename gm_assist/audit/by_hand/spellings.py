@@ -9,10 +9,11 @@ from typing import NamedTuple
 LONGEST_KEY = 64  # what a name field holds
 
 KEY_WORD = "トリップ|トリ(?![ァ-ー])|[酉鳥鍵]|キー(?![ァ-ー])|(?i:key|trip)|答え合わせ|種明かし"
+ANSWER_WORD = "正解|答え|中身|仕込(?:み|んだの)"
 _CLOSERS = dict(zip("「『【（(［[〈《“\"'`", "」』】）)］]〉》”\"'`", strict=True))
 _URL = re.compile(r"t?tps?://[!-~]+")
 _PLACE = re.compile(
-    rf"(?<![#＃♯&])[#＃♯]|(?:{KEY_WORD})(?:公開|開示)?(?:[ 　]?[はが:：=＝→…、])*+"
+    rf"(?<![#＃♯&])[#＃♯]|(?:{KEY_WORD}|{ANSWER_WORD})(?:公開|開示)?(?:[ 　]?[はが:：=＝→…、])*+"
     r"[ 　]?(?:[「『【（(“\"](?![#＃♯])|(?=[0-9A-Za-z０-９]))"
 )
 _NEXT_KEY = re.compile(r"\s[#＃]")
@@ -20,8 +21,8 @@ _TOKEN = re.compile(r"[^\s、。，（(「」『』【】）)\]→⇒+＋=＝！
 _PLAIN_HEAD = re.compile(r"[!-~]{2,}(?=[ぁ-ゖ][^0-9０-９]*$)")
 _SENTENCE_END = re.compile(r"(?:でした|だった|なので|となります).*|[.,!?]+$")
 _COPULA = re.compile(r"(?:です|だ)[よねぞ]?$")
-# Never between letters and digits, which would let #abc93 pass for the key abc.
-_EDGE = re.compile(r"(?=[ぁ-ゖ\W])|(?<=[!-~])(?=[^!-~\d])|(?<=\d)(?=[一-龥])|$")
+# Never inside a word, which would let #abc93 pass for the key abc, but for a laugh (www) at its end.
+_EDGE = re.compile(r"(?=[ぁ-ゖ\W])|(?<=[!-~])(?=[^!-~\d])|(?<=\d)(?=[一-龥])|(?=[wｗ]+\b)|$")
 _WORD = re.compile(r"[^\s:：、。「」『』【】（）()]+")
 
 

@@ -15,7 +15,7 @@ _SENTENCES = re.compile(r"[\n。]|(?=次[はの、]|続いて)")
 _LONGEST_SENTENCE = 200  # anything longer is AA
 _POINTER = re.compile(
     r"(?:>+ ?)?(?:↓+|直下|(?<![地以低落部廊陛天])下(?=[0-9](?![0-9]*[桁け階ケ])))[0-9]*"
-    r"|安価下|次のレス|>+\+[0-9]+|(?:>+|安価先[ :は]?)(?P<post>[0-9]{1,5})(?![0-9~])"
+    r"|安価下|次のレス|>+\+[0-9]+|(?:>>+|(?<![0-9>])(?<![0-9] )>|安価先[ :は]?)(?P<post>[0-9]{1,5})(?![0-9~])"
 )
 _RATE_WORD = "成功率|勝率|成功値|目標値?|確率|基準値"
 _RATE = re.compile(
@@ -31,6 +31,7 @@ _SUM = re.compile(
     rf"(?<![0-9*×/÷+-])(?<![*×/÷+-] )([0-9]{{1,3}}(?:{_LABEL}\+{_LABEL}[0-9]{{1,3}}){{1,4}})"
     rf"{_LABEL}[=→]{_LABEL}([0-9]{{1,3}})(?![0-9]| ?[+*×%]|以)"
 )
+_LAST_TWO = re.compile(r"[ 、]*(?:→|(?:→ ?)?下[二2]桁[はが:]?) ?([0-9]{2})(?=$|[ 、)≦<>→]|で|なので)")
 _OTHER_SUM = re.compile(rf"(?:{_RATE_WORD}|hp|mp|san|[力度])[^0-9]{{0,3}}$")
 _TOTAL = re.compile(r"合計値?(?:の下[二2]桁)?[はが:= ]*([0-9]{1,3})(?![0-9]| ?[+%]|以)")
 _VERDICT = re.compile(
@@ -152,14 +153,17 @@ def _anchor(sentence: str, pointer: re.Match[str], after: int) -> tuple[Anchor |
 
 def _sums(sentence: str) -> list[Sum]:
     bare = re.sub(r"\([^()+]*\)", "", LINK.sub("", sentence))
-    found = [
-        Sum(tuple(map(int, re.findall("[0-9]+", each[1]))), int(each[2]))
-        for each in _SUM.finditer(bare)
-        if not _OTHER_SUM.search(bare[: each.start()])
-    ]
+    found = [_sum(each) for each in _SUM.finditer(bare) if not _OTHER_SUM.search(bare[: each.start()])]
     return found or [
         Sum((), int(total)) for total in _TOTAL.findall(bare) if not re.search(_RATE_WORD + "|戦力", bare)
     ]
+
+
+def _sum(found: re.Match[str]) -> Sum:
+    """In `64+90=154→54`, the last figure is the one that decides."""
+    terms, total = tuple(map(int, re.findall("[0-9]+", found[1]))), int(found[2])
+    last_two = _LAST_TWO.match(found.string, found.end()) if total == sum(terms) >= 100 else None
+    return Sum(terms, int(last_two[1]) if last_two else total)
 
 
 def _verdicts(sentence: str) -> list[bool]:
