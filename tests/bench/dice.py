@@ -16,11 +16,11 @@ CHECKS = [
     for level in (5, 7, 9)
     for terms in ("", "[2]", "[,2,11]")
 ]
-ROUNDS, SECONDS = 5, 0.4
+ROUNDS, WINDOWS, SECONDS = 4, 15, 0.05
 TARGET = 10
 
 SCRIPT = """
-const [checks, seconds] = JSON.parse(process.argv[1]);
+const [checks, windows, seconds] = JSON.parse(process.argv[1]);
 new (require("bcdice").DynamicLoader)().dynamicLoad("Satasupe").then((game) => {
   const rate = (seconds) => {
     const start = performance.now();
@@ -30,7 +30,7 @@ new (require("bcdice").DynamicLoader)().dynamicLoad("Satasupe").then((game) => {
     return (done * 1000) / (performance.now() - start);
   };
   rate(1); // lets the JIT compiler warm up
-  console.log(rate(seconds));
+  console.log(Math.max(...Array.from({ length: windows }, () => rate(seconds))));
 });
 """
 
@@ -46,6 +46,10 @@ def check_from_text(text, chance=random.random):
 
 
 def our_rate():
+    return max(window_rate() for _ in range(WINDOWS))
+
+
+def window_rate():
     start, done = time.perf_counter(), 0
     while time.perf_counter() - start < SECONDS:
         for text in CHECKS:
@@ -55,7 +59,7 @@ def our_rate():
 
 
 def their_rate(node, folder):
-    command = [node, "-e", SCRIPT, json.dumps([CHECKS, SECONDS])]
+    command = [node, "-e", SCRIPT, json.dumps([CHECKS, WINDOWS, SECONDS])]
     return float(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
 
 
@@ -68,7 +72,7 @@ def measure() -> list[tuple[str, str, str, bool]]:
         subprocess.run(
             [npm, "install", "--silent", "--ignore-scripts", "--prefix", folder, BASELINE], check=True
         )
-        # In turns, and the best of each, so that a busy moment favours neither.
+        # In turns, and the best short window of each, so that a busy moment favours neither.
         rates = [(our_rate(), their_rate(node, folder)) for _ in range(ROUNDS)]
     ours, theirs = map(max, zip(*rates, strict=True))
     figure = f"{ours:,.0f}/s against {theirs:,.0f}/s for {BASELINE}: {ours / theirs:.1f} times"
