@@ -87,6 +87,8 @@ def _problem(error: ErrorDetails, model: object) -> Message:
         keys = _keys(model, error["loc"][:-1])
         if close := get_close_matches(str(error["loc"][-1]).lower(), keys, 1):
             return message("scenario.unknown_key_close", close=close[0])
+        if len(error["loc"]) > 1 and str(error["loc"][-1]).removesuffix("_csv") in _keys(model, ()):
+            return message("scenario.misplaced_key")
         return message("scenario.unknown_key", keys=", ".join(keys))
     if kind in ("literal_error", "enum"):
         choices = context["expected"].replace(" or ", ", ").replace("'", '"')

@@ -72,20 +72,25 @@ def read_roster(path: Path, section: str, stats: object) -> list[dict[str, Any]]
 
 def _rows(path: Path, columns: dict[str, str | int]) -> list[tuple[int, list[str]]]:
     """From the header on, with the spreadsheet's row numbers. Any title above the header is passed over."""
+
+    def is_header(row: list[str]) -> bool:
+        keys = {columns.get(_bare(cell)) for cell in row} - {None}
+        return "name" in keys and len(keys) > 1
+
     text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp932"]).unicode_markup or ""
     for separator in ",\t;|":
+        lines = io.StringIO(text, newline="")
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        rows: list[tuple[int, list[str]]] = []
         try:
-            rows = list(
-                enumerate(
-                    csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True), 1
-                )
-            )
+            for number, row in enumerate(reader, 1):
+                if rows or is_header(row):
+                    rows.append((number, row))
         except csv.Error:
-            continue
-        for index, (_, row) in enumerate(rows):
-            keys = {columns.get(_bare(cell)) for cell in row} - {None}
-            if "name" in keys and len(keys) > 1:
-                return rows[index:]
+            if rows:
+                raise UserError("scenario.csv_quote", name=str(path), row=rows[-1][0] + 1) from None
+        if rows:
+            return rows
     raise UserError("scenario.csv_no_header", name=str(path))
 
 

@@ -149,18 +149,15 @@ class _Bout:
         return result
 
     def used(self, moves: list[Move]) -> SkillsUsed:
-        def left(move: Move) -> int | None:
-            spent = self.state.spent if move.ours else self.state.foe_spent.get(self.battle.enemy, {})
-            uses = self.scenario.skill[move.name].uses
-            return uses - spent.get(move.name, 0) - 1 if uses else None
-
-        return SkillsUsed(tuple(moves), tuple([left(move) if move.limited else None for move in moves]))
+        ours, theirs = self.state.spent, self.state.foe_spent.get(self.battle.enemy, {})
+        left = [m.uses - (ours if m.ours else theirs).get(m.name, 0) - 1 if m.uses else None for m in moves]
+        return SkillsUsed(tuple(moves), tuple(left))
 
     def spend(self) -> None:
         """Only after the roll: a skill spent sooner would drop out of a question that is put again."""
         state = self.state
         state.next_battle = 0
         for move in self.fired:
-            if move.limited:
+            if move.uses:
                 spent = state.spent if move.ours else state.foe_spent.setdefault(self.battle.enemy, {})
                 spent[move.name] = spent.get(move.name, 0) + 1

@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 Stats: TypeAlias = tuple[int, ...]
+Armed: TypeAlias = tuple[Stats, Stats | None]  # a fighter's stats, and its weapon's bonus
 
 BASE_RATES = (0, 20, 30, 40, 50, 60, 70, 80, 100)
 _COLUMN = {  # by wins and losses
@@ -34,8 +35,8 @@ class Move(NamedTuple):
     effect: str
     amount: int
     stat: int | None
-    behind: bool
-    limited: bool
+    when: str
+    uses: int  # 0 if there is no limit
 
 
 class Matchup(NamedTuple):
@@ -81,6 +82,18 @@ def strength(main: Stats, subs: Sequence[Stats], round_up: bool = True) -> Stats
 
 
 @lru_cache(maxsize=1024)
+def armed_strength(fighters: tuple[Armed, ...], weapons: str, rounding: str) -> Stats:
+    """The main first. `weapons` and `rounding` are the house rules."""
+
+    def armed(fighter: Armed, counts: bool) -> Stats:
+        stats, bonus = fighter
+        return tuple(map(sum, zip(stats, bonus, strict=True))) if bonus and counts else stats
+
+    subs = [armed(sub, weapons == "all") for sub in fighters[1:]]
+    return strength(armed(fighters[0], weapons != "none"), subs, rounding == "up")
+
+
+@lru_cache(maxsize=1024)
 def boosted(party: Stats, foe: Stats, moves: tuple[Move, ...]) -> tuple[Stats, Stats]:
     sides = [list(foe), list(party)]
     for move in moves:
@@ -105,7 +118,7 @@ def assess(matchup: Matchup, stats: tuple[int, ...]) -> Assessment:
         if move.effect == "force" or not (move.stat is None or move.window == SETUP or move.stat in stats):
             continue
         own_rate = rate if move.ours else 100 - rate
-        if move.behind and own_rate >= 50:
+        if move.when == "behind" and own_rate >= 50:
             continue
         if move.effect == "floor":
             floors.append(move)
@@ -113,7 +126,7 @@ def assess(matchup: Matchup, stats: tuple[int, ...]) -> Assessment:
             rerolls.append(move)
         elif move.effect != "rate":
             fired.append(move)
-        elif not (move.limited and move.window == CLEANUP and own_rate >= 100):  # never spent for nothing
+        elif not (move.uses and move.window == CLEANUP and own_rate >= 100):  # never spent for nothing
             fired.append(move)
             parts.append(Part("skill", move.amount if move.ours else -move.amount, move.name))
             rate += parts[-1].amount

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -21,7 +21,7 @@ from gm_assist.rules.dungeon.effects import (
 )
 from gm_assist.rules.dungeon.house import HouseRules, Model
 from gm_assist.rules.dungeon.names import STATS, EnemyName, Name, Names, SkillName, defines, fault
-from gm_assist.rules.dungeon.odds import BASE_RATES, Move, Part
+from gm_assist.rules.dungeon.odds import BASE_RATES, Move, Part, armed_strength
 from gm_assist.rules.play import PlayRules
 
 LARGEST_STAT = 9999
@@ -41,6 +41,10 @@ class Fighter(Story):
     """Six figures, in the order of the scenario's `stats`."""
     weapon: Weapon | None = None
     skills: tuple[SkillName, ...] = Field(default=(), max_length=8)
+
+    @cached_property
+    def weapon_bonus(self) -> tuple[int, ...] | None:
+        return self.weapon.bonus if self.weapon else None
 
 
 class Character(Fighter):
@@ -75,7 +79,7 @@ class Area(Story):
     """Whom `battle = "any"` may bring."""
     boss: EnemyName | None = None
     cleared: Effects = Field(default_factory=Effects)
-    """The fixed event, after the boss. Its progress counts for the next area."""
+    """The fixed event, after the boss. Its effects count as happening in the next area."""
 
 
 class Criticals(Model):
@@ -91,6 +95,11 @@ class Endings(Model):
     cleared: Story = Field(default_factory=Story)
     defeated: Story = Field(default_factory=Story)
     out_of_time: Story = Field(default_factory=Story)
+
+
+class Group(NamedTuple):
+    strength: tuple[int, ...]
+    skills: list[tuple[str, ...]]  # each fighter's, the main's first
 
 
 class Scenario(Story):
@@ -188,8 +197,8 @@ class Scenario(Story):
         ]
 
     @cached_property
-    def moves(self) -> dict[tuple[str, bool], Move]:
-        """Each battle skill, by its name and by whether the party uses it."""
+    def moves(self) -> dict[bool, dict[str, Move]]:
+        """Each battle skill, by whether the party uses it and then by name."""
 
         def move(skill: Skill, ours: bool) -> Move:
             effect = skill.effects[0] if skill.effects else "text"
@@ -201,12 +210,23 @@ class Scenario(Story):
                 effect=effect,
                 amount=skill.boost or skill.weaken or skill.rate or skill.floor,
                 stat=self.stats.index(stat) if stat else None,
-                behind=skill.when == "behind",
-                limited=skill.uses is not None,
+                when=skill.when,
+                uses=skill.uses or 0,
             )
 
         fighting = [skill for skill in self.skills if skill.timing != "search"]
-        return {(skill.name, ours): move(skill, ours) for skill in fighting for ours in (False, True)}
+        return {ours: {skill.name: move(skill, ours) for skill in fighting} for ours in (False, True)}
+
+    @cached_property
+    def groups(self) -> dict[str, Group]:
+        """Each enemy, together with its subs."""
+
+        def group(foes: list[Enemy]) -> Group:
+            armed = tuple((foe.stats, foe.weapon_bonus) for foe in foes)
+            strength = armed_strength(armed, self.rules.weapons, self.rules.rounding)
+            return Group(strength, [foe.skills for foe in foes])
+
+        return {each.name: group([each, *(self.enemy[sub] for sub in each.subs)]) for each in self.enemies}
 
     @cached_property
     def search_parts(self) -> dict[str, Part]:

@@ -1,16 +1,14 @@
 """Who fights, with what, at this moment. Nothing here is kept across a question."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from gm_assist.rules.dungeon.checks import item_skills, labelled
-from gm_assist.rules.dungeon.odds import Matchup, Move, Odds, Part, Stats, lineups, odds, strength
+from gm_assist.rules.dungeon.odds import Matchup, Move, Odds, Part, Stats, armed_strength, lineups, odds
 from gm_assist.rules.dungeon.sanity import is_last_stand
-from gm_assist.rules.dungeon.scenario import Fighter, Scenario
+from gm_assist.rules.dungeon.scenario import Scenario
 from gm_assist.rules.dungeon.state import FRENZY, State, line_up
 
 FRENZY_BONUS = 10
-Armed = tuple[Stats, Stats | None]  # a fighter's stats, and its weapon's bonus
 
 
 class Battle(NamedTuple):
@@ -39,71 +37,43 @@ class Standoff(NamedTuple):
         return odds(self.matchup)
 
 
-@lru_cache(maxsize=1024)
-def side_strength(fighters: tuple[Armed, ...], weapons: str, rounding: str) -> Stats:
-    def armed(fighter: Armed, counts: bool) -> Stats:
-        stats, bonus = fighter
-        return tuple(map(sum, zip(stats, bonus, strict=True))) if bonus and counts else stats
-
-    subs = [armed(sub, weapons == "all") for sub in fighters[1:]]
-    return strength(armed(fighters[0], weapons != "none"), subs, rounding == "up")
-
-
-def _armed(fighter: Fighter, stats: Stats) -> Armed:
-    return stats, fighter.weapon.bonus if fighter.weapon else None
-
-
-def _roster(scenario: Scenario, state: State) -> dict[str, Armed]:
-    return {member.name: _armed(scenario.character[member.name], member.stats) for member in state.party}
-
-
 def party_strength(scenario: Scenario, state: State, lineup: tuple[str, ...]) -> Stats:
-    roster, rules = _roster(scenario, state), scenario.rules
-    return side_strength(tuple([roster[name] for name in lineup]), rules.weapons, rules.rounding)
-
-
-def foes(scenario: Scenario, enemy: str) -> list[Fighter]:
-    return [scenario.enemy[name] for name in (enemy, *scenario.enemy[enemy].subs)]
-
-
-def foe_strength(scenario: Scenario, enemy: str) -> Stats:
-    fighters = tuple([_armed(foe, foe.stats) for foe in foes(scenario, enemy)])
-    return side_strength(fighters, scenario.rules.weapons, scenario.rules.rounding)
+    stats, characters = {member.name: member.stats for member in state.party}, scenario.character
+    fighters = tuple([(stats[name], characters[name].weapon_bonus) for name in lineup])
+    return armed_strength(fighters, scenario.rules.weapons, scenario.rules.rounding)
 
 
 def _ready(
-    scenario: Scenario, state: State, battle: Battle, held: list[tuple[str, ...]], ours: bool
+    moves: dict[str, Move], held: list[tuple[str, ...]], spent: dict[str, int], state: State, battle: Battle
 ) -> list[Move]:
     """`held` is each fighter's skills, the main's first."""
-    spent = state.spent if ours else state.foe_spent.get(battle.enemy, {})
     ready = {}
     for place, names in enumerate(held):
         for name in names:
-            skill = scenario.skill[name]
-            when = skill.when
-            if not (
-                skill.timing == "search"
-                or (skill.uses and spent.get(name, 0) >= skill.uses)
-                or (when == "boss" and not battle.boss)
+            if not (move := moves.get(name)) or (move.uses and spent.get(name, 0) >= move.uses):
+                continue
+            if (when := move.when) == "always" or not (
+                (when == "boss" and not battle.boss)
                 or (when == "leading" and place)
                 or (when == "shaken" and not any(member.condition for member in state.party))
             ):
-                ready[name] = scenario.moves[name, ours]
+                ready[name] = move
     return list(ready.values())
 
 
 def party_moves(scenario: Scenario, state: State, battle: Battle, lineup: tuple[str, ...]) -> list[Move]:
     held = [scenario.character[name].skills for name in lineup]
     held[0] += tuple(item_skills(scenario, state))
-    return _ready(scenario, state, battle, held, True)
+    return _ready(scenario.moves[True], held, state.spent, state, battle)
 
 
 def foe_moves(scenario: Scenario, state: State, battle: Battle) -> list[Move]:
-    return _ready(scenario, state, battle, [foe.skills for foe in foes(scenario, battle.enemy)], False)
+    held, spent = scenario.groups[battle.enemy].skills, state.foe_spent.get(battle.enemy, {})
+    return _ready(scenario.moves[False], held, spent, state, battle)
 
 
 def limited(moves: list[Move]) -> tuple[str, ...]:
-    return tuple([move.name for move in moves if move.limited])
+    return tuple([move.name for move in moves if move.uses])
 
 
 def goes_all_out(scenario: Scenario, state: State, battle: Battle) -> bool:
@@ -120,8 +90,8 @@ def matchup(
     lineup = line_up(state, order.lineup) if order.lineup else state.lineup
     ours = party_moves(scenario, state, battle, lineup)
     if order.skills is not None or not goes_all_out(scenario, state, battle):
-        ours = [move for move in ours if not move.limited or move.name in (order.skills or ())]
-    theirs = [m for m in foe_moves(scenario, state, battle) if not m.limited or m.name in battle.foe_skills]
+        ours = [move for move in ours if not move.uses or move.name in (order.skills or ())]
+    theirs = [m for m in foe_moves(scenario, state, battle) if not m.uses or m.name in battle.foe_skills]
     bonuses = []
     if state.retries and scenario.rules.retry_bonus:
         bonuses.append(Part("retries", state.retries * scenario.rules.retry_bonus))
@@ -129,7 +99,7 @@ def matchup(
         bonuses.append(Part("once", state.next_battle))
     return Matchup(
         party_strength(scenario, state, lineup),
-        foe_strength(scenario, battle.enemy),
+        scenario.groups[battle.enemy].strength,
         tuple(sorted(theirs + ours)),
         (*bonuses, *labelled(state.battle_modifiers), *rulings),
         FRENZY_BONUS if FRENZY in [member.condition for member in state.party] else 0,

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gm_assist.messages import Message, UserError, message
-from gm_assist.rules.dungeon import sides
 from gm_assist.rules.dungeon.effects import ROWS
 from gm_assist.rules.dungeon.odds import LINEUP
 from gm_assist.rules.dungeon.scenario import LARGEST_STAT, MOST_ENTRIES, Scenario
@@ -45,7 +44,8 @@ def amend(scenario: Scenario, state: State, name: str, value: str) -> None:
 def slots(scenario: Scenario, state: State) -> Iterator[Slot]:
     def set_area(index: int) -> None:
         if index != state.area:
-            state.area, state.progress, state.just_arrived = index, 0, True
+            state.area, state.just_arrived = index, True
+            state.progress = min(state.progress, scenario.areas[index].length)
 
     rules, areas = scenario.rules, {area.name: index for index, area in enumerate(scenario.areas)}
     longest = scenario.areas[state.area].length if rules.excess_progress == "lost" else 999
@@ -142,7 +142,7 @@ def _skill_slots(scenario: Scenario, state: State) -> Iterator[Slot]:
     held = [(skill, None) for skill in scenario.party_skills]
     here = scenario.areas[state.area]
     enemies = [name for name in (*here.monsters, here.boss, *state.foe_spent) if name]
-    theirs = [(skill, name) for name in enemies for foe in sides.foes(scenario, name) for skill in foe.skills]
+    theirs = [(skill, name) for name in enemies for each in scenario.groups[name].skills for skill in each]
     for skill, enemy in dict.fromkeys([*held, *theirs]):
         if uses := scenario.skill[skill].uses:
             yield slot(f"{enemy}の{skill}" if enemy else skill, skill, uses, enemy)

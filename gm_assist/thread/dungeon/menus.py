@@ -121,7 +121,8 @@ def _named_or_written(scenario: Scenario, question: Question, text: str) -> str 
     for name in scenario.entries[section]:
         if fold(name) == fold(text):
             return name
-    return Written(written_name(text))
+    # Items are listed with 、 between them.
+    return Written(written_name(text.replace("、", "・") if section == "item" else text))
 
 
 def written_name(text: str) -> str:

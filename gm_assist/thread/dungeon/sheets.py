@@ -181,9 +181,9 @@ def _standoff(scenario: Scenario, state: State, standoff: sides.Standoff) -> lis
         lines.append(fixed("　" + entries(theirs, state.foe_spent.get(battle.enemy, {}))))
     lines.append(fixed(f"味方　{stat_line(scenario, matchup.party)}（{lineup_text(state.lineup)}）"))
     ours = sides.party_moves(scenario, state, battle, state.lineup)
-    if passive := [move for move in ours if not move.limited]:
+    if passive := [move for move in ours if not move.uses]:
         lines.append(fixed("　" + entries(passive, state.spent)))
-    if spendable := [move for move in ours if move.limited]:
+    if spendable := [move for move in ours if move.uses]:
         default = "使用" if sides.goes_all_out(scenario, state, battle) else "温存"
         lines.append(fixed(f"　指定がなければ{default}：{entries(spendable, state.spent)}"))
     if bonuses := modifiers(matchup.bonuses):

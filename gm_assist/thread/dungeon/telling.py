@@ -58,9 +58,9 @@ def tell(scenario: Scenario, fact: object) -> list[str]:
         case facts.Foretold(target, amount):
             return [fixed(f"{NEXT[target]}{amount:+}％")]
         case facts.Drawn(names, face):
-            return [fixed(f"対象は{terms(names)}の{face}人目")]
+            return [fixed(f"対象は{terms(names)}のうち{face}人目")]
         case facts.SanityChanged(name, amount, left, condition):
-            state = f" → {term(CONDITIONS[condition])}" if condition else ""
+            state = f"→{term(CONDITIONS[condition])}" if condition else ""
             return [fixed(f"{term(name)}の正気度{amount:+}（残り{left}）{state}")]
         case facts.Calmed(names):
             return [fixed(f"{terms(names)}は落ち着きを取り戻した（状態解除）")]

@@ -22,7 +22,7 @@ _SOURCES = {
     "table": "基本",
     "lead": "戦力差",
     "retries": "リトライ",
-    "once": "今回のみ",
+    "once": "一時補正",
     "curse": "呪い",
     "blessing": "祝福",
     "frenzy": "暴走",

@@ -1,0 +1,156 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from gm_assist.i18n import translate
+from gm_assist.messages import UserError
+from gm_assist.rules.dungeon.effects import Effects, Skill
+from gm_assist.rules.dungeon.house import HouseRules
+from gm_assist.scenarios import build_game, bundled, parse_scenario, read_scenario, with_settings
+from gm_assist.scenarios.starter import STARTER
+from gm_assist.scenarios.toml import LARGEST_FILE
+from tests.rules.dungeon.script import fighter, scenario, table
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+
+
+def refusal(action, *arguments):
+    with pytest.raises(UserError) as caught:
+        action(*arguments)
+    assert translate(caught.value.message, "ja")
+    return translate(caught.value.message, "en")
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_a_bundled_scenario_is_plain_data_that_builds(name):
+    data = read_scenario(name)
+    assert build_game(json.loads(json.dumps(data)), name).title == data["title"]
+
+
+def test_every_problem_is_reported_at_once_with_its_place():
+    data = scenario(
+        rules={"check_rat": 60, "payer": "gm", "sanity": 0},
+        party=[fighter("アン") | {"stats": [1, 2, 3]}, fighter("ベン", weapon={"bonsu": []})],
+        areas=[
+            {"name": "門", "lenght": 5, "boss": "赤鬼", "happenings": [{"roll": "0-6"}, {"roll": "8～9"}]}
+        ],
+        success=[{"roll": "0-5"}, {"roll": "5-9"}],
+        happenings=table(check={"failure": {"sanity": "多め"}}),
+    )
+    assert refusal(build_game, data, "a.toml").splitlines() == [
+        "a.toml needs mending:",
+        "- rules.sanity: it must be at least 1, not 0.",
+        '- rules.payer: choose from "players", "auto", "random", not "gm".',
+        "- rules.check_rat: there is no such key. Did you mean check_rate?",
+        "- party[0].stats (アン): it has 3 entries, and needs at least 6.",
+        "- party[1].weapon.bonus (ベン): this is required.",
+        "- party[1].weapon.bonsu (ベン): there is no such key. Did you mean bonus?",
+        "- areas[0].length (門): this is required.",
+        "- areas[0].happenings (門): the table has no row 7; rows 0–9 are all needed.",
+        "- areas[0].boss (門): “赤鬼” is not among the enemies. Did you mean “鬼”?",
+        "- areas[0].lenght (門): there is no such key. Did you mean length?",
+        "- success: the table gives row 5 more than once.",
+        '- happenings[0].check.failure.sanity: a whole number in half-width digits is needed, not "多め".',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"events": [{"name": "甲", "event": "乙"}, {"name": "乙", "event": "甲"}]}, "loop: . → . → ."),
+        ({"events": [{"name": "凶", "kind": "bad", "check": {"failure": {"event": "bad"}}}]}, "loop: .*凶"),
+        ({"enemies": [fighter("鬼", victory={"battle": "any"})]}, "loop: .*鬼"),
+        (
+            {"events": [{"name": f"e{n}", "event": f"e{n + 1}"} for n in range(99)] + [{"name": "e99"}]},
+            "chain",
+        ),
+        ({"party": [fighter("ＡＢ"), fighter("ab")]}, "more than one"),
+        ({"party": [fighter("【アン】")]}, "cannot be a name"),
+        ({"party": [fighter("アン", reserve=True)]}, "someone must set out"),
+        ({"party": {"name": "アン"}}, "a list is needed"),
+        ({"success": None}, "門, 塔 has no success table"),
+        ({"success": [{"roll": "9-0"}]}, "neither a row"),
+        ({"success": table(check={"failure": {"sanit": 1}})}, "Did you mean sanity"),
+        ({"rules": {"success": table()}}, "above the first"),
+        ({"rules": {"check_rate": True}}, "whole number"),
+        ({"skills": [{"name": "技", "rate": 1, "floor": 1}]}, "one effect"),
+        ({"skills": [{"name": "技", "boost": 1, "timing": "cleanup"}]}, "by clean-up"),
+        ({"skills": [{"name": "技", "boost": 1, "stat": "力"}]}, "not among the stats"),
+        ({"play": {"chanse": "comma"}}, "Did you mean chance"),
+        ({"game": ["x"]}, "no game"),
+    ],
+)
+def test_a_fault_is_named(changes, said):
+    assert re.search(said, refusal(build_game, scenario(**changes), "a.toml"))
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ('title = "城"\n名前 = "x"'.encode(), 'line 2: .*"名前"'),
+        ("weapon = { 筋 = 10 }".encode(), '"筋"'),
+        ("[[敵]]".encode(), '"敵"'),
+        ('title　= "城　門"'.encode(), "full-width space"),
+        ('\n　title = "城"'.encode(), "line 2: .*full-width space"),
+        ("length = ５".encode(), "full-width ５"),
+        ("title ＝ 'x'".encode(), "full-width ＝"),
+        ("title = “城”".encode(), "full-width “"),
+        ("stats = [1、2]".encode(), "full-width 、"),
+        ("title = 城".encode(), "goes in quotes"),
+        (b'party_csv = "C:\\Users\\a.csv"', "backslash"),
+        (b'title = "a\ntext = "b"', "not closed"),
+        (b"[rules]\n[rules]", "twice"),
+        ('title = "城"'.encode("cp932"), "not saved as UTF-8"),
+        ('title = "城"'.encode("utf-16"), "not saved as UTF-8"),
+        (b"a = " + b"[" * 5000, "too deeply"),
+        (b'party_csv = "../secret.csv"', "upload"),
+        (b"#" * (LARGEST_FILE + 1), "larger than"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_toml_forbids_gets_a_way_out(content, said):
+    assert re.search(said, refusal(parse_scenario, content, "a.toml"))
+
+
+def test_a_bom_and_crlf_change_nothing():
+    clean = STARTER.read_bytes()
+    assert parse_scenario(b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n"), "a") == parse_scenario(clean, "a")
+
+
+def test_a_missing_file_lists_the_bundled_ones(tmp_path):
+    assert "castle" in refusal(read_scenario, "castel")
+    assert "cannot be read" in refusal(read_scenario, str(tmp_path))
+
+
+def test_settings_change_a_copy():
+    data = scenario()
+    settings = {
+        "rules.check_rate": "６０",
+        "areas[塔].length": "6",
+        "party[0].stats[1]": "9",
+        "title": "1984",
+    }
+    changed = with_settings(data, settings | {"rules.states": "worst", "rules.roll_sure_checks": "False"})
+    assert changed["rules"] == {"check_rate": 60, "states": "worst", "roll_sure_checks": False}
+    assert (changed["areas"][1]["length"], changed["party"][0]["stats"][:2], changed["title"]) == (
+        6,
+        [20, 9],
+        "1984",
+    )
+    assert data == scenario()
+
+
+@pytest.mark.parametrize("path", ["areas[2].length", "areas[-1].length", "title.x", "rules..x", ""])
+def test_a_setting_with_no_place_is_refused(path):
+    assert path in refusal(with_settings, scenario(), {path: "1"})
+
+
+def test_the_manuals_example_plays_and_every_key_is_listed(tmp_path, cli):
+    path = tmp_path / "example.toml"
+    path.write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1], encoding="utf-8")
+    assert "no problems" in cli("check", path).stdout
+    assert [key for key in (*Effects.model_fields, *Skill.model_fields) if f"`{key}" not in MANUAL] == []
+    for key, field in HouseRules.model_fields.items():
+        assert f"| `{key}` | `{json.dumps(field.default)}` |" in MANUAL
