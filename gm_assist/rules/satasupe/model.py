@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic_core import PydanticCustomError
 
 # A name stands in 【terms】, orders and effects, so it holds none of the signs that divide those.
 Name: TypeAlias = Annotated[
@@ -13,6 +14,11 @@ Name: TypeAlias = Annotated[
     ),
 ]
 Prose: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
+
+
+def fault(key: str, /, **values: object) -> PydanticCustomError:
+    """A validation error whose type is the key of its message."""
+    return PydanticCustomError(key, key, values)
 
 
 class Frozen(BaseModel):

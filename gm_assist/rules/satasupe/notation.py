@@ -6,6 +6,8 @@ from typing import Annotated, NamedTuple, TypeAlias
 
 from pydantic import AfterValidator, Field
 
+from gm_assist.rules.satasupe.model import fault
+
 STATS = {
     "犯罪": "crime",
     "生活": "life",
@@ -60,7 +62,7 @@ def parse_effect(text: str) -> Effect:
                 int(parts.get("dice") or 0),
                 int(parts.get("number") or parts.get("plus") or 0),
             )
-    raise ValueError(f"{text!r} is not an effect; docs/satasupe.md lists them")
+    raise fault("satasupe.bad_effect", text=text)
 
 
 def _checked(text: str) -> str:

@@ -42,13 +42,13 @@ class Vehicle(Gear):
     speed: int = Field(ge=0, le=8)
     frame: Score = 0
     """車体."""
-    burden: int = Field(0, ge=0, le=999)
+    burden: int = Field(default=0, ge=0, le=999)
 
 
 class Item(Gear):
     """An item, an 異能 or a 代償."""
 
-    timing: str = Field("", max_length=20)
+    timing: str = Field(default="", max_length=20)
     """使用. Only 支援 can be used as an action."""
     text: Prose = ""
     effects: Effects | None = None
@@ -81,10 +81,10 @@ class Sheet(Frozen):
     name: Name
     aliases: tuple[Name, ...] = ()
     side: Side = "player"
-    trip: str = Field("", pattern=r"^[!-~]{0,16}$")
+    trip: str = Field(default="", pattern=r"^[!-~]{0,16}$")
     """Without ◆. Only posts under it may act for the character."""
     groups: tuple[Name, ...] = ()
-    """Team and 盟約. With the side, they share one 交渉 for each NPC."""
+    """Team and 盟約, whose members share one 交渉 for each NPC. Without any, the whole side shares it."""
 
     crime: Score = 1
     life: Score = 1
@@ -101,10 +101,10 @@ class Sheet(Frozen):
     body_points: Points = FULL_POINTS
     mind_points: Points = FULL_POINTS
     trauma: Points = 0
-    experience: int = Field(0, ge=0, le=999)
+    experience: int = Field(default=0, ge=0, le=999)
 
-    sex: str = Field("", max_length=8)
-    age: int | None = Field(None, ge=0, le=9999)
+    sex: str = Field(default="", max_length=8)
+    age: int | None = Field(default=None, ge=0, le=9999)
     """Romance needs a stated age of 18 or more."""
     languages: tuple[Name, ...] = ("日本語",)
     hobbies: tuple[Name, ...] = ()
@@ -116,7 +116,7 @@ class Sheet(Frozen):
     """トリコ kept from earlier sessions (常備化)."""
 
     weapons: tuple[Weapon, ...] = ()
-    ready: tuple[Name, ...] | None = Field(None, max_length=2)
+    ready: tuple[Name, ...] | None = Field(default=None, max_length=2)
     """The weapons that start 準備. By default, the first two carried."""
     vehicles: tuple[Vehicle, ...] = ()
     items: tuple[Item, ...] = ()

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from gm_assist.rules.satasupe.model import Frozen, Prose
+from gm_assist.rules.satasupe.model import Frozen, Prose, fault
 from gm_assist.rules.satasupe.notation import Effects
 
 FUMBLES = "命中判定ファンブル表"
@@ -44,7 +44,7 @@ class Table(Frozen):
         totals = [total for row in self.rows for total in row.on]
         for total in sorted({*totals, *TOTALS}):
             if totals.count(total) != (total in TOTALS):
-                raise ValueError(f"{totals.count(total)} rows for {total}; 2–12 each need exactly one")
+                raise fault("satasupe.bad_rows", total=total, rows=totals.count(total))
         return self
 
     def row(self, total: int) -> Row:

@@ -1,0 +1,143 @@
+"""One scene, as a scenario or the GM sets it up."""
+
+from typing import Literal, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from gm_assist.messages import UserError
+from gm_assist.rules.satasupe.diorama import LARGEST, Cell, Diorama
+from gm_assist.rules.satasupe.model import Frozen, Name, Prose, fault
+from gm_assist.rules.satasupe.notation import STATS, Effects, plain
+from gm_assist.rules.satasupe.tables import ENCOUNTERS
+
+Kind: TypeAlias = Literal["血戦", "ケチャップ", "ロマンス", "交渉", "イベント"]
+TRACK = ("0レンジ", "近距離", "中距離", "遠距離", "バイバイ")
+CLEARED, GAME_OVER = "クリア", "ゲームオーバー"
+
+
+class Layout(Frozen):
+    width: int = Field(default=11, ge=1, le=LARGEST)
+    height: int = Field(default=8, ge=1, le=LARGEST)
+    indoors: bool = False
+    enemy_owned: bool = False
+    objects: dict[str, str] = Field(default_factory=dict)
+    """By place. `B2-B5` and `A4-C4東` are every place between two corners."""
+
+    def build(self) -> Diorama:
+        diorama = Diorama(self.width, self.height, self.indoors, self.enemy_owned)
+        for places, text in self.objects.items():
+            first, _, last = plain(places).partition("-")
+            (one, first_side), (other, side) = diorama.locate(first), diorama.locate(last or first)
+            for row in range(min(one.row, other.row), max(one.row, other.row) + 1):
+                for column in range(min(one.column, other.column), max(one.column, other.column) + 1):
+                    there = diorama.at(Cell(row, column), side or first_side)
+                    diorama.lay(
+                        f"{Cell(row, column)}{side or first_side}", "、".join([*map(str, there), text])
+                    )
+        return diorama
+
+    @model_validator(mode="after")
+    def _builds(self) -> Self:
+        try:
+            self.build()
+        except UserError as error:
+            raise fault(error.message.key, **error.message.values) from None
+        return self
+
+
+class Crew(Frozen):
+    vehicle: Name
+    riders: tuple[Name, ...] = ()
+    """The driver first."""
+    at: str = ""
+    """The cell of a vehicle that nobody rides."""
+
+
+class Choice(Frozen):
+    label: Name
+    who: Name | Literal[""] = ""
+    """By default, the player character who is best at the first check."""
+    effects: Effects = ()
+    passed: Prose = ""
+    failed: Prose = ""
+    convincing: bool = True
+    """In a 交渉: what the GM is advised to think of the offer."""
+    next: Name | Literal[""] = ""
+    otherwise: Name | Literal[""] = ""
+
+
+class Scene(Frozen):
+    name: Name
+    kind: Kind
+    text: Prose = ""
+    cast: tuple[Name, ...] = Field(min_length=1, max_length=30)
+    """In a ロマンス the first one acts; in a 交渉 the last one is the other party."""
+    new_turn: bool = False
+    """The scene opens in the next turn of the 計画フェイズ."""
+    next: Name | Literal[""] = ""
+    otherwise: Name | Literal[""] = ""
+    """What follows if the players fail, where that differs."""
+
+    at: dict[Name, str] = Field(default_factory=dict)
+    """Starting cells, on the map or the track."""
+    crews: tuple[Crew, ...] = ()
+    latecomers: tuple[Name, ...] = ()
+    """Who may roll on the 登場表."""
+    rounds: int = Field(default=0, ge=0, le=99)
+    """After this many rounds the GM is advised to end the scene. 0 is never."""
+
+    map: Layout = Layout()
+    entrance: str = "A1"
+    foes: tuple[Name, ...] = ()
+    """Who fights against the players' side, whatever their sheets say."""
+
+    runners: tuple[Name, ...] = ()
+    stat: str = "精神"
+    medium: Literal["", "水中", "空中"] = ""
+    admitted: tuple[Name, ...] = ()
+    """Vehicles that may take part without the medium's 特殊機能."""
+
+    encounters: Name = ENCOUNTERS
+    choices: tuple[Choice, ...] = Field(default=(), max_length=9)
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        riders = [name for crew in self.crews for name in crew.riders]
+        for name in (*self.at, *riders, *self.foes, *self.runners, *(each.who for each in self.choices)):
+            if name and name not in self.cast:
+                raise fault("satasupe.not_in_cast", name=name)
+        vehicles, labels = [crew.vehicle for crew in self.crews], [each.label for each in self.choices]
+        for names in ([*self.cast, *self.latecomers], riders, vehicles, labels):
+            once_each(names)
+        if self.stat not in STATS:
+            raise fault("satasupe.not_one_of", text=self.stat, options="、".join(STATS))
+        if self.kind == "ケチャップ":
+            self._check_track()
+        elif self.kind == "血戦":
+            self._check_cells()
+        elif self.kind == "交渉" and len(self.cast) < 2:
+            raise fault("satasupe.two_parties")
+        return self
+
+    def _check_track(self) -> None:
+        if not 0 < len(self.runners) < len(self.cast):
+            raise fault("satasupe.two_parties")
+        for place in self.at.values():
+            if plain(place) not in TRACK[:-1]:
+                raise fault("satasupe.not_one_of", text=place, options="、".join(TRACK[:-1]))
+
+    def _check_cells(self) -> None:
+        diorama = Diorama(self.map.width, self.map.height)
+        try:
+            for place in (self.entrance, *self.at.values(), *(crew.at for crew in self.crews if crew.at)):
+                diorama.locate(place)
+        except UserError as error:
+            raise fault(error.message.key, **error.message.values) from None
+
+
+def once_each(names: list[str]) -> None:
+    seen = set()
+    for name in names:
+        if plain(name).upper() in seen:
+            raise fault("satasupe.twice", name=name)
+        seen.add(plain(name).upper())

@@ -1,0 +1,99 @@
+"""Sensible turns in a 血戦: the players' list, the GM's suggestion, and the default for a void order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from gm_assist.messages import UserError
+from gm_assist.rules.satasupe.actions import Action
+from gm_assist.rules.satasupe.arms import RAM, best_weapon, mean_damage, wield
+from gm_assist.rules.satasupe.attacks import bystanders, hit_plan
+from gm_assist.rules.satasupe.moving import SPRINT, WALK, budget, may_move, path_of
+from gm_assist.rules.satasupe.routes import hazards, routes, walking_distances
+from gm_assist.rules.satasupe.sheets import FULL_POINTS
+from gm_assist.rules.satasupe.state import HALF_POINTS, Character, State
+from gm_assist.rules.satasupe.turns import after_moving, check_turn, support_items
+
+LISTED_ATTACKS = 3
+# In points of expected damage.
+HAZARD_COST, SHELTER_WORTH, RIPOSTE_COST, STEP_COST = (
+    Fraction(5),
+    Fraction(1, 2),
+    Fraction(1),
+    Fraction(1, 100),
+)
+
+
+def is_legal(state: State, actor: Character, action: Action) -> bool:
+    try:
+        check_turn(state, actor, action)
+    except UserError:
+        return False
+    return True
+
+
+def sensible(state: State, actor: Character) -> list[Action]:
+    """Legal actions, the best first."""
+    foes = [foe for foe in state.foes(actor) if foe.able]
+    threats = [foe for foe in foes if foe.willing] or foes
+    scored = [
+        (_worth(state, actor, each), each)
+        for each in _attacks(state, actor, threats)
+        if is_legal(state, actor, each)
+    ]
+    best: dict[tuple[str, bool], Action] = {}
+    for worth, action in sorted(scored, key=lambda pair: -pair[0]):
+        if worth > 0:
+            best.setdefault((action.target, action.move == "突撃"), action)
+    listed = [Action("気合入れ"), *list(best.values())[:LISTED_ATTACKS]]
+    if not best and actor.willing:
+        listed += _approach(state, actor, threats)
+    if actor.body_points <= HALF_POINTS:
+        listed += [Action("使用", gear=(item.name,)) for item in support_items(actor) if item.effects][:1]
+        listed.append(Action("離脱"))
+    return [*(action for action in listed if is_legal(state, actor, action)), Action()]
+
+
+def _attacks(state: State, actor: Character, foes: list[Character]) -> Iterator[Action]:
+    gun, blade = best_weapon(state, actor, shoots=True), best_weapon(state, actor, shoots=False)
+    close = [blade, (RAM.name,)] if state.ride(actor) else [blade]
+    paths = routes(state.diorama, actor.cell, budget(state, actor) if may_move(state, actor) else 0)
+    for foe in foes:
+        for goal, path in paths.items():
+            move = Action("攻撃") if goal == actor.cell else Action("攻撃", "移動", str(goal))
+            for gear in filter(None, [gun, *close] if path[-1] == foe.cell else [gun]):
+                yield replace(move, target=foe.name, gear=gear)
+        for gear in close:
+            yield Action("攻撃", "突撃", target=foe.name, gear=gear)
+
+
+def _worth(state: State, actor: Character, action: Action) -> Fraction:
+    path = path_of(state, actor, action)
+    state, actor = after_moving(state, actor, action)
+    target = state[action.target]
+    damage = mean_damage(hit_plan(state, actor, action).check, wield(state, actor, action.gear))
+    exposed = bystanders(state, actor, target)
+    share = Fraction(sum(1 if state.hostile(actor, each) else -1 for each in exposed), len(exposed))
+    if damage * share <= 0:
+        return Fraction(0)
+    return (
+        damage * share * (1 + Fraction(FULL_POINTS - target.body_points, 2 * FULL_POINTS))
+        + SHELTER_WORTH * (state.diorama.find("障害物", actor.cell) is not None)
+        - HAZARD_COST * hazards(state.diorama, path)
+        - RIPOSTE_COST * (action.move == "突撃" and target.willing)
+        - STEP_COST * len(path)
+    )
+
+
+def _approach(state: State, actor: Character, foes: list[Character]) -> list[Action]:
+    diorama = state.diorama
+    distance = walking_distances(diorama, (foe.cell for foe in foes))
+    if actor.cell not in distance:
+        return []
+    moves = []
+    for how, cells in (("全力移動", SPRINT), ("移動", WALK))[bool(state.ride(actor)) :]:
+        paths = routes(diorama, actor.cell, cells - state.in_melee(actor))
+        goal = min(paths, key=lambda cell: distance[paths[cell][-1]] + 2 * hazards(diorama, paths[cell]))
+        if goal != actor.cell:
+            moves.append(Action(move=how, to=str(goal)))
+    return moves

@@ -1,0 +1,1 @@
+"""サタスペ on a thread: its wording, and the reader of its actions."""

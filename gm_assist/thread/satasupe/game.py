@@ -1,0 +1,145 @@
+"""サタスペ, bound to one scenario."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+from gm_assist.messages import message
+from gm_assist.rules.engine import Choose, Decide, Question, Step
+from gm_assist.rules.satasupe import session
+from gm_assist.rules.satasupe.scenario import Scenario
+from gm_assist.rules.satasupe.scene import Choice
+from gm_assist.rules.satasupe.state import Character, State
+from gm_assist.rules.satasupe.talks import doer
+from gm_assist.thread.game import Field, Game, Menu
+from gm_assist.thread.post import Post
+from gm_assist.thread.reading import Option, Reading
+from gm_assist.thread.replies import read_choice, spoken
+from gm_assist.thread.satasupe import fields, menus, views
+from gm_assist.thread.satasupe.phrases import PURPOSES
+from gm_assist.thread.satasupe.reader import understand
+from gm_assist.thread.satasupe.spelling import spell
+from gm_assist.thread.satasupe.telling import fixed, tell
+
+MOST_CANDIDATES = 6
+_PRIVATE_USE = 0xE000
+_SUBJECTS = {
+    "turn": "{}の行動",
+    "bid": "{}の競り",
+    "romance": "{}のロマンス",
+    "keep": "{}が常備化するトリコ",
+    "offer": "{}との交渉の結果",
+    "orders": "敵の行動",
+    "ending": "決着",
+    "loot": "戦いのあと",
+    "choice": "どうする？",
+    "scene": "次の場面",
+}
+
+
+class Satasupe(Game[State]):
+    name = "satasupe"
+    revision = 1
+    state_type = State
+    scenario: Scenario
+
+    def __init__(self, scenario: Mapping[str, Any]) -> None:
+        self.scenario = Scenario.model_validate(scenario)
+        self.title, self.play = self.scenario.title, self.scenario.play
+
+    def start(self) -> State:
+        return State.of(self.scenario)
+
+    def step(self, state: State) -> Step[None]:
+        return session.step(state, self.scenario)
+
+    def turn(self, state: State) -> int:
+        return state.turn
+
+    def outcome(self, state: State) -> Literal["cleared", "game_over"] | None:
+        return state.outcome
+
+    def introduce(self) -> list[str]:
+        return views.introduce(self.scenario)
+
+    def sheet(self, state: State) -> list[str]:
+        return views.sheet(state)
+
+    def tell(self, fact: object) -> list[str]:
+        return tell(fact)
+
+    def subject(self, question: Question) -> str:
+        if not isinstance(question, Choose | Decide):
+            return PURPOSES[question.key]
+        if question.key == "ruling":
+            return "{}への効果（{}）".format(*question.about)
+        return _SUBJECTS[question.key].format(question.about)
+
+    def prompt(self, state: State, question: Question) -> list[str]:
+        if not isinstance(question, Choose) or question.key not in menus.ACTION_KEYS:
+            return []
+        actor = state[question.about]
+        owner = state.controller(actor)
+        points = f"肉体点{actor.body_points} 精神点{actor.mind_points}" * (state.kind != "血戦")
+        trip = f"担当【{owner.sheet.trip}】のレスだけ有効" * bool(owner.sheet.trip)
+        now = f"第{state.round}ラウンド" * bool(state.round)
+        return [*views.scene_view(state), *fixed([f"{now}【{actor.name}】の番です", points, trip])]
+
+    def menu(self, state: State, question: Choose | Decide) -> Menu:
+        return menus.menu(state, question)
+
+    def read(self, state: State, question: Choose, post: Post) -> Reading:
+        labels = [menus.label(state, question, each) for each in question.options]
+        if question.key in menus.ACTION_KEYS:
+            reading = _read_action(state, question, post.body, labels)
+        else:
+            reading = read_choice(post.body, [Option(label) for label in labels])
+        owner = _owner(state, question, reading)
+        if reading.kind != "none" and owner and owner.sheet.trip not in ("", post.trip):
+            return Reading(
+                "none", reason=message("satasupe.not_yours", who=owner.name, trip=owner.sheet.trip)
+            )
+        return reading
+
+    def answer(self, state: State, question: Choose | Decide, text: str) -> object:
+        return menus.answer(state, self.scenario, question, text)
+
+    def fields(self, state: State) -> list[Field]:
+        return [setting.field for setting in fields.settings(state, self.scenario)]
+
+    def modifier_targets(self) -> list[Field]:
+        return fields.modifier_targets(self.start())
+
+    def amend(self, state: State, name: str, value: str) -> None:
+        fields.amend(state, self.scenario, name, value)
+
+
+def _read_number(body: str, labels: list[str]) -> Reading:
+    """Labels are left out, since their cells and bids would be taken for numbers on the list."""
+    blanks = {chr(_PRIVATE_USE + index): label for index, label in enumerate(labels)}
+    reading = read_choice(body, [Option(blank) for blank in blanks])
+    candidates = tuple(blanks[str(each)] for each in reading.candidates)
+    return replace(reading, value=blanks.get(str(reading.value)), candidates=candidates)
+
+
+def _read_action(state: State, question: Choose, body: str, labels: list[str]) -> Reading:
+    actor = state[question.about]
+    meant = understand(state, actor, spoken(body), question.options)
+    if meant.wordless:
+        return _read_number(body, labels)
+    lines = tuple(spell(state, actor, action) for action in meant.actions[:MOST_CANDIDATES])
+    if meant.sure and len(lines) == 1:
+        return Reading("value", lines[0])
+    if meant.sure and not lines:
+        return Reading("none", reason=meant.fault)
+    return Reading("ambiguous", candidates=lines, reason=message("satasupe.unclear"))
+
+
+def _owner(state: State, question: Choose, reading: Reading) -> Character | None:
+    """Whose player alone may give this answer."""
+    if question.about:
+        return state.controller(state[question.about])
+    for option in question.options:
+        if isinstance(option, Choice) and option.label == reading.value and option.who and state.scene:
+            return doer(state, state.scene, option)
+    return None
