@@ -111,6 +111,10 @@ def _is_stale(answer: Answer, reached: Cursor, newest: Cursor) -> bool:
     """A cache's old copy must not pass for a moderator's deletion of the latest posts."""
     if reached.last >= newest.last or reached.modified > newest.modified:
         return False
-    if newest.modified and (now := answer.time("Date")) and now.timestamp() - newest.modified > _CACHE_LIFE:
+    if (
+        newest.modified
+        and (now := answer.time("Date"))
+        and abs(now.timestamp() - newest.modified) > _CACHE_LIFE
+    ):
         return False
     return reached.modified < newest.modified or answer.headers.get("Age", "0") != "0"

@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-import warnings
 from urllib.parse import urljoin, urlsplit
 
-from bs4 import BeautifulSoup, Comment, Tag, UnusualUsageWarning
+from bs4 import BeautifulSoup, Comment, Tag
 from bs4.element import NavigableString
 
 from gm_assist.boards.answers import is_challenge
 from gm_assist.boards.charset import decode
 from gm_assist.boards.exchange import Sent, Submission
 from gm_assist.boards.fields import plain
+from gm_assist.boards.pages import parse_html
 from gm_assist.boards.web import Answer
 from gm_assist.thread.text import fold
 
@@ -29,7 +29,7 @@ _PERSON = re.compile(
 
 
 def judge(answer: Answer, submission: Submission) -> Sent:
-    page = _parse(answer)
+    page = parse_html(decode(answer.body))
     title = fold(page.title.get_text() if page.title else "")
     comments = " ".join(page.find_all(string=lambda text: isinstance(text, Comment)))
     marker = next(iter(re.findall(r"2ch_X:(\w+)", comments)), "")
@@ -57,7 +57,7 @@ def judge(answer: Answer, submission: Submission) -> Sent:
 
 def consent_form(answer: Answer) -> tuple[str, dict[str, str]]:
     """Where a consent page's form goes, and its fields. It holds the key, so it goes to no other host."""
-    page = _parse(answer)
+    page = parse_html(decode(answer.body))
     form = next((form for form in page.find_all("form") if form.select_one("[name=MESSAGE]")), page.form)
     if form is None:
         return answer.url, {}
@@ -69,11 +69,6 @@ def consent_form(answer: Answer) -> tuple[str, dict[str, str]]:
         return url if urlsplit(url)[:2] == urlsplit(answer.url)[:2] else answer.url, fields
     except ValueError:
         return answer.url, fields
-
-
-def _parse(answer: Answer) -> BeautifulSoup:
-    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        return BeautifulSoup(decode(answer.body), "lxml")
 
 
 def _lines(page: BeautifulSoup) -> list[str]:

@@ -23,7 +23,7 @@ _WEB_ARCHIVE = re.compile(rb"From: <Saved by |MIME-Version:")
 def read_source(source: str) -> Thread:
     if source == "-":
         return parse_thread(sys.stdin.buffer.read(MOST_BYTES + 1))
-    if _URL.search(source[:500]):
+    if _URL.search(source[:500]) and not os.path.isfile(source):  # noqa: PTH113 (Path's raises on a long URL)
         from gm_assist.boards.client import Client
 
         with Client() as client:

@@ -112,15 +112,17 @@ class Web:
         """Loading certificates is slow, so plain HTTP goes without. Loopback bypasses the system's proxy."""
         kind = secure, local = url.scheme == "https", url.host in ("127.0.0.1", "localhost", "::1")
         if kind not in self._clients:
+            verify = secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            # On a reused connection, a post that never left looks like one that was never answered.
+            limits = httpx.Limits(max_keepalive_connections=0)
             try:
                 self._clients[kind] = httpx.Client(
                     headers=_HEADERS,
                     cookies=self._jar,
                     timeout=self._deadline,
-                    verify=secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-                    trust_env=not local,
-                    # On a reused connection, a post that never left looks like one that was never answered.
-                    limits=httpx.Limits(max_keepalive_connections=0),
+                    verify=verify,
+                    limits=limits,
+                    transport=httpx.HTTPTransport(verify, limits=limits) if local else None,
                 )
             except (ImportError, ValueError, OSError) as error:  # the system's proxy or certificate settings
                 raise httpx.ProxyError(str(error)) from None

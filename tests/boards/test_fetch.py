@@ -1,9 +1,16 @@
 import gzip
+import ssl
 import time
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
+from ipaddress import ip_address
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -201,6 +208,27 @@ def test_post_one_before_a_range_is_dropped(host, client):
     host.answer = lambda request: (200, {}, "".join(map(RAWMODE.format, (1, 5))).encode("euc_jp"))
     assert [post.number for post in client.fetch(host.shitaraba, cursor).posts] == [5]
     assert host.requests[-1].path == "/bbs/rawmode.cgi/otaku/1/1700000000/3-"
+
+
+def test_https_needs_a_trusted_certificate(host, tmp_path, monkeypatch):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=board")
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2000, 1, 1), datetime(2100, 1, 1))
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
+        .sign(key, SHA256())
+    )
+    secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    (pem := tmp_path / "board.pem").write_bytes(secret + certificate.public_bytes(Encoding.PEM))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    host.get_request = lambda: (context.wrap_socket(host.socket.accept()[0], server_side=True), ("", 0))
+    host.answer = lambda request: (200, {}, DAT.encode())
+    address = parse_address(host.dat.url.replace("http", "https"))
+    with Client() as client:
+        assert error_of(client, address).message.key == "boards.unreachable"
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    with Client() as client:
+        assert client.fetch(address).title == "題"
 
 
 def test_loopback_bypasses_a_proxy(host, address, monkeypatch):

@@ -124,6 +124,14 @@ def test_an_unclosed_body_does_not_swallow_the_next_post():
     assert bodies(text) == {1: BODY, 2: "42"}
 
 
+def test_unclosed_tags_leave_headers_and_bodies_apart():
+    text = f"<dl><dt>1 ：<b>a：{D1} ID:a<dd><font>{D3} ID:b<dt>2 ：<b>a：{D2}<dd><font>y"
+    assert [post[3:6] for post in parse_thread(text.encode()).posts] == [
+        ("a", D1, f"{D3} ID:b"),
+        (None, D2, "y"),
+    ]
+
+
 @pytest.mark.parametrize(
     "line",
     [
