@@ -18,6 +18,7 @@ from gm_assist.messages import UserError
 from gm_assist.thread.post import Post, Thread
 
 _LONGEST_HEADER = 400
+_MOST_QUOTED = 2  # in one body. More are likelier to be posts out of order.
 _CLOCK_SLACK = timedelta(minutes=1)  # a busy board's posts are not quite in order of time
 _DATE = (
     r"(?:19|20)?[0-9]{2}[/-][0-9]{1,2}[/-][0-9]{1,2}\s?(?:[(（][^\s()（）]{1,4}[)）])?"
@@ -111,11 +112,14 @@ def _looks_like_header(name: str, date: str) -> bool:
 def _without_quotations(headers: Iterator[Header]) -> Iterator[Header]:
     """Summary sites move replies up, so numbers need not rise. But they rise with time."""
     seen: dict[int, Post] = {}
-    previous = None
+    previous, quoted = None, 0
     for header in headers:
         if post := header.post:
             if previous and _is_quotation(post, previous, seen):
+                if (quoted := quoted + 1) > _MOST_QUOTED:
+                    raise UserError("boards.out_of_order", line=header.start + 1)
                 continue
+            quoted = 0
             if post.number in seen:
                 raise UserError("boards.number_twice", number=post.number, line=header.start + 1)
             seen[post.number] = post

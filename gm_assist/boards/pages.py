@@ -39,7 +39,7 @@ def parse_html(text: str) -> BeautifulSoup:
 def parse_page(text: str) -> Thread:
     """Boards leave tags unclosed, so each post is parsed apart: none can swallow the next."""
     if "</dd>" not in text:  # the oldest layout ends a body with a gap and a new line
-        text = re.sub(r"<br><br>\r?\n", "</dd>", text)
+        text = re.sub(r"<br><br>[ \r]{0,9}\n", "</dd>", text)
     # References stay undecoded, so that a page's posts are read exactly as its dat's are.
     top, *pieces = _POST_START.split(text.replace("&", "&amp;"), maxsplit=2 * MOST_POSTS)
     check_count(len(pieces))

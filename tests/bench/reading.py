@@ -6,6 +6,7 @@ import re
 import time
 import tracemalloc
 from functools import partial
+from itertools import product
 
 from gm_assist.boards.address import parse_address
 from gm_assist.boards.client import Client
@@ -25,6 +26,9 @@ REPLIES = [
     "これは…😀",
     "安価なら下",
 ]
+DATE = "2026/01/01(木) 21:00:00"
+FRAMES = [f"a<><>{DATE}<>{{}}<>題\n", f"<dt>1 ：a：{DATE}<dd>{{}}", f"1 ：a：{DATE} ID:a\nx{{}}y"]
+MARKS = ["<a ", "&#", " ", "1", "◆", "\r", "<font>x", "　\t", " <br>"]
 FORMATS = {"dat": ("dat", "cp932", 3), "shitaraba": ("rawmode", "euc_jp", 4)}
 
 
@@ -46,10 +50,10 @@ def bare_loop(data, encoding, body):
     ]
 
 
-def fastest(*jobs):
+def fastest(*jobs, rounds=ROUNDS):
     """Each job's best time in ms. They take turns, so that a busy machine slows them alike."""
     best = [float("inf")] * len(jobs)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for index, job in enumerate(jobs):
             gc.collect()
             start = time.perf_counter()
@@ -117,6 +121,17 @@ def polling_rows(protocol, long_url, short_url):
     ]
 
 
+def growth_row():
+    """The worst growth over texts that repeat one opening mark, which is where parsers turn quadratic."""
+    cases = [*product(FRAMES, MARKS), (FRAMES[1], f"<dt>2 ：<b>a：{DATE}<dd><font>x"), (FRAMES[2], "\n")]
+    times = [
+        fastest(*(partial(parse_thread, frame.format(mark * n).encode()) for n in (200, 2000)), rounds=2)
+        for frame, mark in cases
+    ]
+    short, long = max(times, key=lambda pair: pair[1] / pair[0])
+    return ratio("read ten times as much damaged text, at worst", long, short, "ms", 15)
+
+
 def measure() -> list[tuple[str, str, str, bool]]:
     """Rows of the work, its figure beside the baseline, the target, and whether that is met."""
     rows = []
@@ -125,4 +140,4 @@ def measure() -> list[tuple[str, str, str, bool]]:
             short, small, large = (fill(board, posts) for posts in (100, 1000, 10_000))
             rows += reading_rows(protocol, *map(board.raw, (fill(board, 1000, gm_every=1000), small, large)))
             rows += polling_rows(protocol, large, short)
-    return rows
+    return [*rows, growth_row()]

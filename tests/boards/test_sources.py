@@ -153,6 +153,11 @@ def test_a_summary_site_may_reorder_posts():
     assert bodies(f"1: a {D1} ID:a\nx\n45: c {D3} ID:c\nz\n2: b {D2} ID:b\ny") == {1: "x", 2: "y", 45: "z"}
 
 
+def test_a_run_of_earlier_posts_is_not_taken_for_quotations():
+    found = refusal("".join(f"{number} ：a：{D1} ID:a\nx\n" for number in (50, 1, 2, 3)).encode())
+    assert (found.key, found.values) == ("boards.out_of_order", {"line": 7})
+
+
 def test_a_forged_header_is_not_guessed_at():
     found = refusal(f"1 ：a：{D1} ID:a\n2 ：b：{D2} ID:x\n100\n2 ：b：{D2} ID:b\n42".encode())
     assert (found.key, found.values) == ("boards.number_twice", {"number": 2, "line": 4})
