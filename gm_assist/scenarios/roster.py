@@ -22,7 +22,7 @@ _SHARED = {
     "skills": ("スキル",),
     "text": ("説明", "紹介"),
     "aa": (),
-    "memo": ("メモ", "備考"),
+    "memo": ("メモ", "備考", "コメント", "番号", "合計", "no", "no.", "note", "notes", "remarks", "total"),
 }
 COLUMNS = {
     "party": _SHARED | {"aliases": ("別名",), "sanity": ("正気度",), "reserve": ("控え",)},
@@ -31,7 +31,8 @@ COLUMNS = {
 _MARKS = dict.fromkeys(("○", "〇", "◯", "はい", "true", "yes", "1"), True) | dict.fromkeys(
     ("×", "-", "いいえ", "false", "no", "0"), False
 )
-_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:\.0+)?")
+_NUMBER = re.compile(r"([+-]?(?:[0-9]{1,9}|[1-9],[0-9]{3}))(?:\.0{1,2})?")
+_SUMS = ("合計", "総計", "小計", "計", "平均", "total", "sum", "average")
 
 
 def _bare(heading: str) -> str:
@@ -53,7 +54,7 @@ def read_roster(path: Path, section: str, stats: object) -> list[dict[str, Any]]
             known = [*names, *(words[0] if words else key for key, words in COLUMNS[section].items())]
             close = get_close_matches(heading, [*known, *COLUMNS[section]], 1, 0.5) or known
             problems.append(message("scenario.csv_unknown_column", column=heading, columns=", ".join(close)))
-        elif key is not None and keys.count(key) > 1:
+        elif key not in (None, "memo") and keys.count(key) > 1:
             problems.append(message("scenario.csv_column_twice", column=heading))
     problems += [
         message("scenario.csv_no_column", column=name) for n, name in enumerate(names) if n not in keys
@@ -63,7 +64,9 @@ def read_roster(path: Path, section: str, stats: object) -> list[dict[str, Any]]
         cells = {key: cell for key, cell in zip(keys, row, strict=False) if cell.strip()}
         if None in cells or any(cell.strip() for cell in row[len(keys) :]):
             problems.append(message("scenario.csv_stray_cell", row=number))
-        elif cells:
+        elif plain(cells.get("name", "")) in _SUMS:
+            problems.append(message("scenario.csv_sum_row", row=number, name=cells["name"]))
+        elif cells.keys() - {"memo"}:
             entries.append(_entry(cells, names, number, problems))
     if problems:
         raise UserError("scenario.problems", name=str(path), problems=problems[:MOST_SHOWN])
@@ -98,7 +101,7 @@ def _entry(cells: dict[Any, str], stats: list[str], row: int, problems: list[Mes
     def number(key: str | int, column: str) -> int:
         cell = cells.get(key, "")
         if found := _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).strip()):
-            return int(found[1])
+            return int(found[1].replace(",", ""))
         problems.append(message("scenario.csv_want_integer", row=row, column=column, value=cell[:40]))
         return 0
 

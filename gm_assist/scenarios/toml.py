@@ -45,7 +45,7 @@ def parse_toml(data: bytes, name: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         place, lines = _PLACE.search(str(error)), text.split("\n")
         number = int(place[1]) if place and place[1] else len(text.rstrip().split("\n"))
-        line = lines[number - 1].rstrip("\r")[:1000]
+        line = lines[number - 1].partition("\r")[0][:1000]
         cause = _cause(line, _PLACE.sub("", str(error)))
         raise UserError("scenario.bad_toml", name=name, line=number, text=line[:120], cause=cause) from None
     except (RecursionError, ValueError):  # brackets within brackets, or an integer of thousands of digits
@@ -60,7 +60,7 @@ def _cause(line: str, complaint: str) -> Message:
         return message("scenario.repeated_key")
     if "Unterminated string" in complaint or "Illegal character '\\n'" in complaint:
         return message("scenario.open_string")
-    if "　" in bare:
+    if "　" in bare or "\xa0" in bare:
         return message("scenario.wide_space")
     for found in _KEY.finditer(bare):
         if not (key := found[1] or found[2]).isascii():

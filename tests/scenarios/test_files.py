@@ -114,6 +114,11 @@ def test_what_toml_forbids_gets_a_way_out(content, said):
     assert re.search(said, refusal(parse_scenario, content, "a.toml"))
 
 
+def test_a_name_may_be_referred_to_in_another_width():
+    data = scenario(enemies=[fighter("ゴブリンA")], areas=[{"name": "門", "length": 1, "boss": "ｺﾞﾌﾞﾘﾝａ"}])
+    assert build_game(data, "a").scenario.areas[0].boss == "ゴブリンA"
+
+
 def test_a_bom_and_crlf_change_nothing():
     clean = STARTER.read_bytes()
     assert parse_scenario(b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n"), "a") == parse_scenario(clean, "a")

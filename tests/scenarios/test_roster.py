@@ -63,8 +63,9 @@ def test_a_roster_reads_the_same_however_it_was_saved(read, content):
         (CLEAN.replace("銛", '"銛'), ["quotation mark"]),
         (b"PK\x03\x04\x00\xff", ["save it as CSV"]),
         (b"", ["no header"]),
+        (CLEAN + "合計,75,70,65,50,55,55", ["Row 4 (合計)"]),
     ],
-    ids=["cells", "columns", "name", "stray", "twice", "quote", "workbook", "empty"],
+    ids=["cells", "columns", "name", "stray", "twice", "quote", "workbook", "empty", "totals"],
 )
 def test_every_fault_of_a_roster_is_placed(read, content, said):
     with pytest.raises(UserError) as caught:

@@ -76,7 +76,7 @@ def test_simulate_refuses_bad_input(cli, extra):
 
 @pytest.mark.parametrize("language", ["ja", "en"])
 def test_the_report_stands_alone_and_keeps_text_as_text(language):
-    areas = [{"name": "A&B\x01", "length": 2}, {"name": "塔", "length": 1}]
+    areas = [{"name": "A&B\uffff", "length": 2}, {"name": "塔", "length": 1}]
     data = scenario(
         title="<script>x</script>", areas=areas, happenings=table(battle="鬼"), enemies=[fighter("鬼")]
     )

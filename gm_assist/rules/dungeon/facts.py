@@ -52,11 +52,15 @@ class Drawn(NamedTuple):
     face: int
 
 
-class SanityChanged(NamedTuple):
+class Swing(NamedTuple):
     name: str
     amount: int
     left: int
     condition: int
+
+
+class SanityChanged(NamedTuple):
+    swings: tuple[Swing, ...]
 
 
 class Calmed(NamedTuple):

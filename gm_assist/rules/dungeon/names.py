@@ -13,6 +13,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, ValidationInfo
 from pydantic_core import PydanticCustomError
 
+MOST_ENTRIES = 300
+_MOST_SUGGESTIONS = 50
 ANY = "any"
 POOLS = ("good", "bad")
 STATS = ("筋", "耐", "器", "知", "運", "魅/恐")
@@ -45,13 +47,24 @@ class Names:
         self.defined = {
             key: [name for name in names if isinstance(name, str)] for key, names in found.items()
         }
+        self.spellings = {key: {plain(name): name for name in names} for key, names in self.defined.items()}
         self.counts = {key: Counter(map(plain, names)) for key, names in self.defined.items()}
+        self._suggestions = 0
+
+    def nearest(self, name: str, section: str, keywords: tuple[str, ...]) -> str | None:
+        """Bounded, since comparing every wrong name with every right one is quadratic."""
+        self._suggestions += 1
+        if self._suggestions > _MOST_SUGGESTIONS:
+            return None
+        known = [*self.defined[section][:MOST_ENTRIES], *keywords]
+        return next(iter(get_close_matches(name, known, 1, 0.5)), None)
 
 
 def defines(section: str) -> AfterValidator:
     def check(name: str, info: ValidationInfo) -> str:
         bare = plain(name)
-        if not bare or name != name.strip() or len(name.splitlines()) > 1 or set(bare) & set(_FORBIDDEN):
+        unseen = any(unicodedata.category(character) in ("Cc", "Zl", "Zp") for character in name)
+        if not bare or name != name.strip() or unseen or set(bare) & set(_FORBIDDEN):
             raise fault("scenario.bad_name", name=name)
         if bare in _RESERVED or bare.isdecimal():
             raise fault("scenario.reserved_name", name=name)
@@ -63,11 +76,16 @@ def defines(section: str) -> AfterValidator:
 
 
 def refers(section: str, *keywords: str) -> AfterValidator:
+    """A name in another width or letter case is the same name."""
+
     def check(name: str, info: ValidationInfo) -> str:
-        if not info.context or name in (known := [*info.context.defined[section], *keywords]):
+        names: Names | None = info.context
+        if not names or name in keywords:
             return name
-        if close := get_close_matches(name, known, 1, 0.5):
-            raise fault("scenario.unknown_name_close", name=name, section=section, close=close[0])
+        if same := names.spellings[section].get(plain(name)):
+            return same
+        if close := names.nearest(name, section, keywords):
+            raise fault("scenario.unknown_name_close", name=name, section=section, close=close)
         raise fault("scenario.unknown_name", name=name, section=section)
 
     return AfterValidator(check)

@@ -1,8 +1,9 @@
 """正気度: losing it, its three states, and paying it to retry or to flee."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from gm_assist.rules.dungeon.facts import Calmed, Drawn, Retried, SanityChanged
+from gm_assist.rules.dungeon.facts import Calmed, Drawn, Retried, SanityChanged, Swing
 from gm_assist.rules.dungeon.scenario import Scenario
 from gm_assist.rules.dungeon.state import CALM, FRENZY, MADNESS, PANIC, Member, State
 from gm_assist.rules.engine import Choose, Dice, Step, ask
@@ -22,13 +23,17 @@ def condition_at(scenario: Scenario, name: str, sanity: int) -> int:
     return MADNESS if lost >= rules.madness_at else PANIC if lost >= rules.panic_at else CALM
 
 
-def change(scenario: Scenario, member: Member, amount: int) -> Step[None]:
-    sanity = max(0, min(scenario.full_sanity(member.name), member.sanity + amount))
-    if sanity != member.sanity:
-        condition = condition_at(scenario, member.name, sanity)
-        member.condition = condition if amount < 0 else min(condition, member.condition)
-        amount, member.sanity = sanity - member.sanity, sanity
-        yield SanityChanged(member.name, amount, sanity, member.condition)
+def change(scenario: Scenario, members: Sequence[Member | None], amount: int) -> Step[None]:
+    swings = []
+    for member in filter(None, members):
+        sanity = max(0, min(scenario.full_sanity(member.name), member.sanity + amount))
+        if sanity != member.sanity:
+            condition = condition_at(scenario, member.name, sanity)
+            member.condition = condition if amount < 0 else min(condition, member.condition)
+            swings.append(Swing(member.name, sanity - member.sanity, sanity, member.condition))
+            member.sanity = sanity
+    if swings:
+        yield SanityChanged(tuple(swings))
 
 
 def sane(state: State) -> list[Member]:
@@ -68,9 +73,7 @@ def affect(scenario: Scenario, state: State, amount: int, who: str) -> Step[None
         members = [(yield from draw(state))]
     else:
         members = [min(state.party, key=lambda member: member.sanity - scenario.full_sanity(member.name))]
-    for member in members:
-        if member:
-            yield from change(scenario, member, amount)
+    yield from change(scenario, members, amount)
 
 
 def calm(state: State) -> Step[None]:
@@ -107,8 +110,7 @@ def pay(scenario: Scenario, state: State, may_flee: bool) -> Step[bool]:
     payer = state.member(payment.payer) if payment.payer else None
     if not (payer and payer.sanity):
         payer = (yield from draw(state)) if rule == "random" else least_hurt(scenario, state)
-    if payer:
-        yield from change(scenario, payer, -1)
+    yield from change(scenario, [payer], -1)
     if not payment.flee:
         state.retries += 1
         yield Retried(state.retries, state.retries * scenario.rules.retry_bonus)

@@ -20,12 +20,20 @@ from gm_assist.rules.dungeon.effects import (
     by_roll,
 )
 from gm_assist.rules.dungeon.house import HouseRules, Model
-from gm_assist.rules.dungeon.names import STATS, EnemyName, Name, Names, SkillName, defines, fault
+from gm_assist.rules.dungeon.names import (
+    MOST_ENTRIES,
+    STATS,
+    EnemyName,
+    Name,
+    Names,
+    SkillName,
+    defines,
+    fault,
+)
 from gm_assist.rules.dungeon.odds import BASE_RATES, Move, Part, armed_strength
 from gm_assist.rules.play import PlayRules
 
 LARGEST_STAT = 9999
-MOST_ENTRIES = 300
 Stats = Annotated[tuple[Annotated[int, Field(ge=0, le=LARGEST_STAT)], ...], Field(min_length=6, max_length=6)]
 
 

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from gm_assist.messages import Message, UserError, message
 from gm_assist.rules.dungeon.effects import ROWS
+from gm_assist.rules.dungeon.names import MOST_ENTRIES
 from gm_assist.rules.dungeon.odds import LINEUP
-from gm_assist.rules.dungeon.scenario import LARGEST_STAT, MOST_ENTRIES, Scenario
+from gm_assist.rules.dungeon.scenario import LARGEST_STAT, Scenario
 from gm_assist.rules.dungeon.state import Member, State, line_up, recruit
 from gm_assist.thread.dungeon.menus import written_name
 from gm_assist.thread.dungeon.orders import NONE

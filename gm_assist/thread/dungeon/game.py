@@ -62,7 +62,8 @@ class Dungeon(Game[State]):
             return reading.read_order(self.scenario, state, question.about.battle, post.body)
         if question.key == "defeat":
             return reading.read_payment(self.scenario, state, post.body)
-        return read_choice(post.body, self.menu(state, question).options)
+        read = reading.read_payer if question.key == "payer" else read_choice
+        return read(post.body, self.menu(state, question).options)
 
     def answer(self, state: State, question: Choose | Decide, text: str) -> object:
         return menus.answer(self.scenario, state, question, text)

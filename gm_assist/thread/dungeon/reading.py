@@ -28,6 +28,10 @@ _FILLER = re.compile(
     r"使(?:用|って|おう|う|え)|発動|正気度|消費|支?払(?:って|う|い)|変更|交代|して|します|しよう|する|じゃあ?|なら|ここは|"
     r"です|[でにをはがもとのねよぜぞw]|[\W_]"
 )
+_PAYS = re.compile(
+    r"(?:の正気度)?[がをにで]?(?:支?払(?:う|って|おう|い)|使(?:う|って|おう)|消費|リトライ)[で！!。]{0,3}\r?$",
+    re.M,
+)
 
 
 class _Words:
@@ -135,6 +139,11 @@ def read_order(scenario: Scenario, state: State, battle: Battle, body: str) -> R
     meant = [order_for(stat, lineup) for stat in stats for lineup in legal]
     plain = stats if said.unclear else []
     return _verdict(said, [*(orders.spell(scenario, state, battle, order) for order in meant), *plain])
+
+
+def read_payer(body: str, options: Sequence[Option]) -> Reading:
+    """〜が払う only repeats the question, but the plain reader would take it for talk."""
+    return read_choice(_PAYS.sub("", body[:_LONGEST_REPLY]), options)
 
 
 def read_payment(scenario: Scenario, state: State, body: str) -> Reading:

@@ -174,8 +174,11 @@ def _standoff(scenario: Scenario, state: State, standoff: sides.Standoff) -> lis
 
     battle, matchup = standoff
     subs = scenario.enemy[battle.enemy].subs
+    foes = (battle.enemy, *subs)
     lines = [
-        fixed(f"敵　{stat_line(scenario, matchup.foe)}" + (f"（サブ{terms(subs)}込み）" if subs else ""))
+        fixed(
+            f"敵　{stat_line(scenario, matchup.foe)}（{lineup_text(foes) if subs else term(battle.enemy)}）"
+        )
     ]
     if theirs := [move for move in matchup.moves if not move.ours]:
         lines.append(fixed("　" + entries(theirs, state.foe_spent.get(battle.enemy, {}))))

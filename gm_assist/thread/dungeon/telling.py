@@ -59,9 +59,8 @@ def tell(scenario: Scenario, fact: object) -> list[str]:
             return [fixed(f"{NEXT[target]}{amount:+}％")]
         case facts.Drawn(names, face):
             return [fixed(f"対象は{terms(names)}のうち{face}人目")]
-        case facts.SanityChanged(name, amount, left, condition):
-            state = f"→{term(CONDITIONS[condition])}" if condition else ""
-            return [fixed(f"{term(name)}の正気度{amount:+}（残り{left}）{state}")]
+        case facts.SanityChanged(swings):
+            return [fixed("正気度　" + "　".join(map(_swing, swings)))]
         case facts.Calmed(names):
             return [fixed(f"{terms(names)}は落ち着きを取り戻した（状態解除）")]
         case facts.Joined(name, stats):
@@ -115,6 +114,11 @@ def _tell_battle(scenario: Scenario, fact: object) -> list[str]:
 
 def lineup_text(lineup: tuple[str, ...]) -> str:
     return f"メイン{term(lineup[0])}" + (f"サブ{terms(lineup[1:])}" if lineup[1:] else "")
+
+
+def _swing(swing: facts.Swing) -> str:
+    state = f"で{term(CONDITIONS[swing.condition])}" if swing.condition else ""
+    return f"{term(swing.name)}{swing.amount:+}（残り{swing.left}{state}）"
 
 
 def _use(scenario: Scenario, move: Move, left: int | None) -> str:

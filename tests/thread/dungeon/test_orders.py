@@ -100,6 +100,19 @@ def test_a_reply_after_a_defeat(body, expected):
     assert reading(at_the_boss().then(*bout(FAIL)), body) == expected
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("ジンが払う", "ジン"),
+        ("僧侶の正気度を使おう！", "ドルフ"),
+        ("2", "ジン"),
+        ("ジンが払うのは反対", "ambiguous"),
+    ],
+)
+def test_a_reply_that_names_the_payer(body, expected):
+    assert reading(Play(read_scenario("castle")).battle(*bout(FAIL), enemy="鏡の影"), body) == expected
+
+
 @pytest.mark.parametrize("text", ["力", "筋／メイン:誰か", "筋／スキル:不屈の祈り", "筋／サブ:アルマ", ""])
 def test_an_illegal_order_is_refused(monster, text):
     with pytest.raises(UserError):
