@@ -18,10 +18,13 @@ _UNSUPPORTED = {
     "踏ん": "anchors.shift",
 }
 # The question may come before its anchor (`使う能力を ↓2`), if nothing in it could bear on the anchor.
-_QUESTION_END = re.compile(r"[をは ?!。,:\n]")
-_HARMLESS = re.compile("[0-9]+(?:能力|択|ターン目?|日目|階)|自分|このレス|最[初後]の(?:行動|部屋|相手)")
+_QUESTION_END = re.compile(r"(?:[をは?。一-龥ァ-ヺー」】]|する|どうぞ|ください|ひとつ)[ !,:\n]+|[をは?。]")
+_HARMLESS = re.compile(
+    "[0-9]*能力|[0-9]+(?:択|ターン目?|日目|階)|自分|名前|次の(?!レス|人)|このレス|最[初後]の(?:行動|部屋"
+    "|相手)"
+)
 _BEARS_ON_ANCHOR = re.compile(
-    "[0-9↓↑>一二三四五六七八九十]|[最票先後前次上下分秒時多少逆倍半偶奇除禁限全各両不無非反]"
+    "[0-9↓↑>一二三四五六七八九十]|[最票先後前次上下分秒時多少逆倍半偶奇除禁限全各両不無非反早遅積掛割]"
     "|id|レス|コンマ|ゾロ|ダイス|サイコロ|ランダム|連[投取続]|合[計算]|平均|中央|真ん中|抽選|くじ|雑談|締"
     "|〆|明日|足[しす]"
     "|以[外内降]|だけ|のみ|まで|ずつ|それぞれ|なら|たら|れば|場合|ない|ません|いちばん|[大小高低]き?さ?い"
@@ -51,7 +54,7 @@ def _terms(text: str, words: str) -> Terms:
     starts = [0, *(end.end() for end in _QUESTION_END.finditer(words))]
     unread = words
     for start in starts:
-        if _BEARS_ON_ANCHOR.search(_HARMLESS.sub("", words[:start]).replace("能力", "")):
+        if _BEARS_ON_ANCHOR.search(_HARMLESS.sub("", words[:start])):
             break
         terms, unread = _read_phrases(text, words, start)
         if not unread:

@@ -21,7 +21,7 @@ LAST_HOUR = 29  # 29時 is five the next morning
 MOST_MINUTES = 1440
 
 N = r"(?:[0-9]{1,6}|[一二三四五六七八九十]{1,3})(?![0-9一二三四五六七八九十])"
-_PLACE = rf"{N}(?![:時分秒票桁階d]|番[大小高低多近]|ケタ|けた)"
+_PLACE = rf"{N}(?![:時分票桁階d]|秒(?![数の])|番[大小高低多近]|ケタ|けた)"
 _BELOW = r"(?:(?:>+ ?)?(?:↓|下)|>+\+)"
 _POST = r"(?:>+|レス番?|安価先?[ :は]?)"
 _TIME = (
@@ -107,6 +107,7 @@ _PHRASES: dict[str, Terms | Callable[..., Terms]] = {
     "(↓{2,9})": lambda arrows: {"places": (len(arrows),), "absolute": False},
     "直下|(?:次|直後)のレス|すぐ下": {"places": (1,), "absolute": False},
     "(?:>+ ?)?(?:↓|下)": {"arrow": True},
+    rf"(?:{_BELOW}1|直下)から ?(?=先に|{N}票|{_TIME}まで)": {"arrow": True},
     rf"先着 ?({N})(?:名様?|人|票)(?:まで)?": _people,
     rf"先着 ?({N})(?:つ|個|件|レス)(?:まで)?": lambda n: {"up_to": _count(n), "absolute": False},
     "先着順?|早い(?:者|もの)勝ち|最初の(?:有効な?)?(?:レス|回答)": {"places": (1,), "absolute": False},

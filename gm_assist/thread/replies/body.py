@@ -18,11 +18,11 @@ _QUOTE = re.compile(
     r"^[^\S\n]*[>＞](?![>＞]*\d+(?:[-,]\d+)*(?:\s|$|乙|おつ))(?![>＞]+ ?\d|[<＜]).*", re.MULTILINE
 )
 LINK = re.compile(r"(?:[>＞]{2} ?|[≫》]|(?<![^\s])[>＞])(\d+)(?:(?:[-－~～〜,，]|、(?=\d{3}))\d+)*")
-_FOLDABLE = re.compile(
-    "[^²³¹⁰-₉①-⓿❶-➓㉑-㉟㊱-㊿Ⅰ-ⅿ¼-¾´]+"
-)  # NFKC would turn these into plain digits or spaces
+# NFKC would turn the signs left out into plain digits or spaces. It is quadratic in a run of accents.
+_FOLDABLE = re.compile("[^²³¹⁰-₉①-⓿❶-➓㉑-㉟㊱-㊿Ⅰ-ⅿ¼-¾´]{1,200}[ﾞﾟ]?")
+# Brackets around signs, with no Japanese: (・3・), (0w0), m(_ _)m. A number alone in brackets is no face.
 _FACE = re.compile(
-    rf"\((?=[^()]*[^\w\s()!?.,~%/+-]|[^()]*[дωε_]|\dw\d|[ ・.]+\d)[^()\n{KANJI}{HIRAGANA}ァ-ヺ]{{2,16}}\)"
+    rf"m?\((?=[^()]*(?:[^\w\s()!?.,~%/+-]|[дωε_]|\dw\d))[^()\n{KANJI}{HIRAGANA}ァ-ヺ]{{2,16}}\)[mbv]?"
 )
 _PLAIN = re.compile(rf"[1-9][0-9]{{0,8}}|[a-z]|[{KANJI}]|[{KANJI}]{{2,4}}|[{KATAKANA}]{{2,8}}")
 

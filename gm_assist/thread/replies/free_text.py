@@ -30,6 +30,8 @@ def read_text(body: str) -> Reading:
         return ambiguous((), message("replies.proxy"))
     if len(answers) > 1 or not fitting:
         return ambiguous(fitting, message("replies.one_line", most=LONGEST))
+    if answers[0].endswith(("?", "？")):  # a line for a character, or a question for the GM
+        return ambiguous(answers, message("replies.unclear"))
     return Reading("value", answers[0])
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from gm_assist.messages import message
 from gm_assist.thread.reading import Reading
 from gm_assist.thread.replies.body import HIRAGANA, KANJI, words
+from gm_assist.thread.replies.frames import LETTER
 from gm_assist.thread.replies.numerals import KANA_NUMBER, KANJI_NUMBER, numeral
 from gm_assist.thread.replies.stance import Stance, is_glued, stance
 from gm_assist.thread.replies.verdict import Mention, ambiguous, broken_link, verdict
@@ -14,7 +15,11 @@ from gm_assist.thread.replies.verdict import Mention, ambiguous, broken_link, ve
 _ORNATE = "²³¹⁰⁴-⁹①-⒛⓪-⓿❶-➓㉑-㉟㊱-㊿ⅰ-ⅻ"
 _FIGURE = f"[0-9{_ORNATE}]+"
 _NUMBER = re.compile(rf"{_FIGURE}(?:(?:[.,:/~ー-]|から){_FIGURE})*|{KANJI_NUMBER}|{KANA_NUMBER}")
-_NO_WHOLE_NUMBER = re.compile(r"[0-9]+(?:[.:/][0-9]+)+|[0-9]{1,3}(?:,[0-9]{3})+")  # 3.14, 23:30, 1/2, 1,000
+# 3.14, 23:30, 1/2, 1,000
+_NO_WHOLE_NUMBER = re.compile(r"[0-9]+(?:[.:][0-9]+)+|[0-9]{1,3}(?:,[0-9]{3})+|(?:[0-9]+/)*1?[0-9]/[0-9]+")
+_PART_OF_A_NAME = re.compile(r"(?<!ksk)(?<!kskst)(?<!w)(?<![0-9]or)(?<=[a-z@$¥])$")  # m9, Part3
+_SIGNED = re.compile(r"(?:(?<![0-9 ])[+-]|マイナス|プラス|(?<![.o])\.)$")
+_DOUBTFUL = re.compile("④|0[0-9]{2}|[²³¹⁰⁴-⁹ⅰ-ⅻ]")  # ④ is slang for 支援, and 007 may be a joke
 _DIE = re.compile(r"【[0-9]{1,3}d[0-9]{1,4}:([0-9]{1,4})】|dice[0-9]{1,3}d[0-9]{1,4}=([0-9]{1,4})")
 _DESCRIBED = re.compile(
     r"^(?:じゃあ|安価なら)?(?:ゾロ目|偶数|奇数|素数|最[大小高低]値?|真ん中|まんなか|半分|コンマ"
@@ -26,8 +31,8 @@ _STROKE = r"|/\\_'`´^‐￣¯;丶ヽ∠"
 def read_number(body: str, lo: int, hi: int, number: int | None = None) -> Reading:
     """`number` is the reply's own, which tells a link from a link run together with an answer."""
     text = words(body)
-    if not text:
-        return broken_link(body, number) or Reading("none")
+    if link := broken_link(body, number):
+        return link
     if die := _DIE.search(text):
         roll = int(die[1] or die[2])
         return ambiguous((roll,) if lo <= roll <= hi else (), message("replies.board_die"))
@@ -61,39 +66,32 @@ def number_mentions(text: str) -> Iterator[Mention]:
             continue
         framed = stance(text, start, end, is_number=True)
         # Most numerals in words are parts of other words (十分, 一応), so they need a clear frame.
-        if is_word and framed < Stance.FIRM and not (len(found[0]) > 1 and framed == Stance.RIVAL):
+        is_apart = not re.search(f"[{LETTER}]", text[start - 1 : start] + text[end : end + 1])
+        if is_word and framed < (
+            Stance.ASIDE if is_apart else Stance.RIVAL if end - start > 1 else Stance.FIRM
+        ):
             continue
         yield Mention(start, end, values, min(framed, ceiling))
 
 
 def _figures(text: str, start: int, end: int) -> tuple[tuple[int, ...], Stance | None]:
-    """What the digits may mean, and the most that they can be trusted."""
-    written, before = text[start:end], text[max(start - 5, 0) : start]
-    if _NO_WHOLE_NUMBER.fullmatch(written) or re.search(
-        r"(?<!ksk)(?<!kskst)(?<![ow])(?<!or)(?<=[a-z#@$¥])$", before
-    ):
+    """What the digits may mean, and the most that they can be trusted: None if they are no number."""
+    written, before = text[start:end], text[max(start - 6, 0) : start]
+    if _NO_WHOLE_NUMBER.fullmatch(written) or _PART_OF_A_NAME.search(before) or _SIGNED.search(before):
         return (), None
-    if re.search(r"(?:(?<![0-9 ])|^ ?)[+-]$|マイナス$|プラス$|(?<!\.)\.$", before):
-        return (), None
-    if len(written) == 1 and _is_stroke(text, start):
+    if len(written) == 1 and re.search(f"[{_STROKE}]|^[:<].$", text[max(start - 1, 0) : end + 1]):
         return (), None
     parts = [_figure(part) for part in re.findall(_FIGURE, written)]
     values = tuple(part for part in parts if part is not None)
-    # ④ is slang for 支援, and 007 may be a joke.
-    is_clear = (
-        len(parts) == len(values) == 1 and written != "④" and not re.match("0[0-9]{2}|[²³¹⁰⁴-⁹ⅰ-ⅻ]", written)
-    )
     if not values and written.isdecimal():
         return (), None
+    in_picture = len(written) == 1 and re.search(f"☺.$|[{_STROKE}] +.$", before + written)
+    is_clear = len(parts) == len(values) == 1 and not (_DOUBTFUL.match(written) or in_picture)
     return values, Stance.FIRM if is_clear else Stance.RIVAL
 
 
 def _figure(written: str) -> int | None:
     return int(unicodedata.numeric(written)) if len(written) == 1 else numeral(written)
-
-
-def _is_stroke(text: str, index: int) -> bool:
-    return bool(re.search(f"[{_STROKE}]", text[max(index - 1, 0) : index + 2]))
 
 
 def _spelled(text: str, start: int, end: int) -> tuple[tuple[int, ...], Stance | None]:

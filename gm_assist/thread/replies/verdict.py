@@ -17,21 +17,24 @@ class Mention(NamedTuple):
     stance: Stance
 
 
-PASS = re.compile(r"安価(?:なら|は)?[ 、]?(?:[1一]つ)?[下↓]|^[下↓]で?$")
+PASS = re.compile("安価(?:なら|は)?[ 、]?(?:[1一]つ)?[下↓]|^[下↓]で?$")
 PROXY = re.compile(
-    r"安価(?:なら|は)?[ 、]?(?:[1一]つ)?[上↑]|^[上↑]で?$|(?:^|[上↑前 ]の?人?)[とに](?:同じ|おなじ|一緒|賛成"
-    r"|[1一]票)|^(?:同上|同じく|同じで)",
+    "安価(?:なら|は)?[ 、]?(?:[1一]つ)?[上↑]|^[上↑]で?$|^(?:同上|同じく|同じで)"
+    "|(?:^|[上↑前 ]の?人?)[とに](?:同じ|おなじ|一緒|賛成|[1一]票)",
     re.MULTILINE,
 )
+_SPACED_OUT = re.compile("(?<![0-9])[0-9] +[0-9](?![0-9])")  # 7 7 may be 77
 _CORRECTION = re.compile("いや|やっぱ|やはり|訂正|間違|まちが|ミス|改め|じゃなく|ではなく")
 _WITHDRAWN = re.compile(
-    r"やっぱ|いや[ 、,.]|[嘘噓]|うそ|ウソ|冗談|取り?消|撤回|キャンセル|誤爆|と(?:思|言|い|見せ)[っいかわ]"
-    r"|(?:今の|これ|それ)は?(?:なし|無し|ナシ|無効|ノーカン)"
-    r"|(?<![らばで])(?<![らば][ 、])安価(?:なら)?[下↓]|の(?:逆|反対|倍|半分)|以外"
+    "やっぱ|いや(?![ーあぁ~])|[嘘噓]|うそ|ウソ|冗談|取り?消|撤回|キャンセル|誤爆|と(?:思|言|い"
+    "|見せ)[っいかわ]"
+    "|(?:今の|これ|それ)は?(?:なし|無し|ナシ|無効|ノーカン)|(?<![らばで])(?<![らば][ 、])安価(?:なら)?[下↓]"
+    r"|の(?:逆|反対|倍|半分)|以外|^で?\W*(?:ではな|じゃな|いいのか?\?)"
 )
 _REACTION = re.compile(
-    r"^[えはっ]{1,2}[ 、?!.]|マジ[かで]|まじ[かで]|うわ|あちゃ|かよ|じゃん|じゃね[ーえぇ]か|惜し|おし[いー]"
-    r"|あぶ[なね]|危な|セーフ|アウト|ナイス|おめ|ドンマイ|どんまい|!\?|\?!|\?\?"
+    r"^(?:[えはっ]{1,2}|お[おぉー]+)[ 、?!.]|!\?|\?!|\?\?|マジ[かで]|まじ[かで]|うわ|あちゃ|かよ|じゃん"
+    "|じゃね[ーえぇ]か|惜し|おし[いー]|あぶ[なね]|危な|セーフ|アウト|ナイス|おめ|ドンマイ|どんまい|出た!"
+    "|足し[たて]|足すと|計算|つまり|サンキュ|ちまった|しまった|ちゃった"
 )
 _AMENDS = re.compile("訂正|修正|変更|間違え|ミスった")
 
@@ -46,8 +49,8 @@ def verdict(text: str, mentions: Sequence[Mention]) -> Reading:
         return ambiguous(candidates, message("replies.unclear"))
     answer = firm[-1]
     rivals = [other for other in heard if other.stance >= Stance.RIVAL and other.values != answer.values]
-    if len(firm) > 1 and not text[firm[-2].end : answer.start].strip(" ") and answer.end - answer.start == 1:
-        return ambiguous(candidates, message("replies.several"))  # 7 7 may be 77, spaced out
+    if len(heard) > 1 and _SPACED_OUT.search(text):
+        return ambiguous(candidates, message("replies.several"))
     if len(answer.values) != 1 or (rivals and not _is_corrected(text, rivals[-1], answer)):
         return ambiguous(candidates, message("replies.several"))
     if _is_in_doubt(text, answer, is_only=len(mentions) == 1):
@@ -65,9 +68,7 @@ def _is_in_doubt(text: str, answer: Mention, is_only: bool) -> bool:
     after = text[answer.end :]
     is_bare = not after.startswith(("で", "に"))
     return bool(
-        _WITHDRAWN.search(after)
-        or (is_bare and (_REACTION.search(text) or re.match(r"\?\s*\w", after)))
-        or (is_only and _AMENDS.search(text))
+        _WITHDRAWN.search(after) or (is_bare and _REACTION.search(text)) or (is_only and _AMENDS.search(text))
     )
 
 
@@ -81,7 +82,7 @@ def nothing(text: str) -> Reading:
 
 def broken_link(body: str, number: int | None) -> Reading | None:
     """A reply that is only a link may be an answer: `>57`, or `>>412` and `35` run together."""
-    shown = unmarked(body).strip()
+    shown = unmarked(body).strip().rstrip("!！").removesuffix("で")
     if not (link := LINK.fullmatch(shown)):
         return None
     is_single = shown[0] in ">＞" and shown[1].isdecimal()

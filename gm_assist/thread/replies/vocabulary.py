@@ -20,7 +20,7 @@ _SYNONYMS = [
     "魅 魅力 cha | 魅了 カリスマ app",
     "恐 恐怖 | 威圧",
     "敏 敏捷 敏捷性 素早さ agi",
-    "リトライ 再挑戦 再戦 retry "
+    "リトライ りとらい 再挑戦 再戦 retry "
     "| もう一回 もう1回 もう一度 もう1度 もっかい リベンジ コンティニュー やり直す 戦う",
     "逃亡 逃走 逃げる にげる 逃げ 撤退 退却 | 退く 引く ずらかる",
     "はい yes イエス | うん ok y おk",
@@ -35,6 +35,7 @@ _SYNONYMS = [
 ]
 _GROUPS = [(sure.split(), hints.split()) for sure, _, hints in (row.partition("|") for row in _SYNONYMS)]
 _PARTICLE = re.compile(f"(?<=[^{HIRAGANA}])(?:から|[のをにへでとがは])(?=[^{HIRAGANA}])|を| ")
+_LIGHT_VERBS = ("行く", "いく", "やる", "見る", "みる")  # 行くぞー is a cheer, not a vote for 森へ行く
 _NEGATIVE = re.compile("(?:ない|ず|ません|なし|無し|やめる|以外)")
 _ROWS = {"う": "わいえお", "く": "かきけこ", "ぐ": "がぎげご", "す": "さしせそ",
          "つ": "たちてと", "ぬ": "なにねの", "ぶ": "ばびべぼ", "む": "まみめも",
@@ -60,6 +61,8 @@ def vocabulary(options: tuple[Option, ...]) -> Vocabulary:
         for rank, word in _names(option, position):
             if word:
                 ranks[rank][word][option.label] = None
+    for word, labels in ranks[2].items():
+        labels |= ranks[3].get(word, {})
     terms = {
         word: Term(tuple(labels), Stance.FIRM if rank < 3 else Stance.ASIDE)
         for rank in (3, 2, 1, 0)
@@ -92,7 +95,9 @@ def _names(option: Option, position: int) -> Iterator[tuple[int, str]]:
         for part in [half, *_PARTICLE.split(half)]:
             if is_negative and not _NEGATIVE.search(part):
                 yield 3, part  # 薬 alone is hardly a vote for 薬を使わない
-            elif not part.isdecimal() and not re.fullmatch(f"[{HIRAGANA}]|する", part):
+            elif part != half and part in _LIGHT_VERBS:
+                yield from ((3, form) for form in _forms(part))
+            elif not part.isdecimal() and not re.fullmatch(f"[{HIRAGANA}]|する|しない", part):
                 yield from _variants(part)
 
 
@@ -101,8 +106,8 @@ def _variants(word: str) -> Iterator[tuple[int, str]]:
     sure, hints = next((group for group in _GROUPS if stem in group[0]), ([stem], []))
     yield from ((2, form) for name in sure for form in _forms(name))
     yield from ((3, form) for name in hints for form in _forms(name))
-    if stem := "".join(re.findall(f"^(.*[{KANJI}][{HIRAGANA}]*?)[{''.join(_ROWS)}]$", word)):
-        yield 3, stem if len(stem) > 1 else ""
+    # A verb's stem catches the forms that do not simply urge: 逃げない, 引き返して.
+    yield from ((3, name[:-1]) for name in sure if name[-1:] in _ROWS and len(name) > 2)
 
 
 def _forms(word: str) -> Iterator[str]:

@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+
+@pytest.fixture
+def anchor(cli, tmp_path):
+    """Runs the command on a saved thread whose post 1 asks. A reply of `GM` is the GM's own 50."""
+
+    def run(replies, *arguments, fraction=".27"):
+        lines = []
+        for number, body in enumerate(["GM", *replies], 1):
+            name, body = ("GM </b>◆abcdefghij <b>", "50") if body == "GM" else ("名無し", body)
+            lines.append(
+                f"{name}<><>2026/01/05(月) 22:00:{number:02}{fraction} ID:user{number:04}<> {body} <>\n"
+            )
+        path = tmp_path / "thread.dat"
+        path.write_text("".join(lines), encoding="cp932")
+        return cli("anchor", path, "--after", 1, *arguments)
+
+    return run
+
+
+def test_a_number(anchor):
+    found = json.loads(
+        anchor(["ksk", "GM", "5", "３７で"], "--rule", "↓2", "--number", "１～１００", "--json").stdout
+    )
+    assert (found["state"], found["value"], found["posts"]) == ("settled", 37, [5])
+    assert [skip["number"] for skip in found["skipped"]] == [2, 3, 4]
+    assert found["skipped"][1]["reason"] == "The GM's own post."
+
+
+def test_a_vote_is_shown_with_its_tally(anchor):
+    shown = anchor(["筋力", "知で", "2"], "--rule", "下1-3 多数決", "--choices", "筋、知").stdout
+    assert "Anchor: ↓1～3で多数決" in shown
+    assert shown.endswith("Votes for 知: 2\nVotes for 筋: 1\nResult: 知\n")
+
+
+@pytest.mark.parametrize(
+    ("rule", "replies", "state", "value"),
+    [
+        ("↓2", ["5"], "waiting", None),
+        ("↓2", ["30か70", "5"], "ambiguous", None),
+        ("↓1～2から抽選", ["5", "6"], "ambiguous", None),
+        ("↓1～2からGMが選ぶ", ["5", "6"], "ambiguous", None),
+        ("↓1～2で多数決 同数なら決選投票", ["5", "6"], "ambiguous", None),
+        ("↓1～2", ["5", "6"], "settled", None),
+        ("↓1コンマ", ["ほい"], "settled", 27),
+    ],
+)
+def test_states(anchor, rule, replies, state, value):
+    found = json.loads(anchor(replies, "--rule", rule, "--number", "1-100", "--json").stdout)
+    assert (found["state"], found["value"]) == (state, value)
+    assert anchor(replies, "--rule", rule, "--number", "1-100").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--rule ↓1", "one of --number and --choices"),
+        ("--rule ↓1 --number 1-9 --choices A,B", "one of --number and --choices"),
+        ("--rule ↓1 --number 100-1", "smaller end first"),
+        ("--rule ↓1 --choices A,ａ", "two or more different"),
+        ("--rule 地下2階 --number 1-9", "not understood"),
+        ("--rule ↓1～3の合計 --choices A,B", "gives a number"),
+        ("--rule ↓1 --number 1-9 --after 9", "no post 9"),
+        ("--rule ↓1コンマ --number 1-100", "no hundredths"),
+    ],
+)
+def test_bad_input(anchor, arguments, cause):
+    result = anchor(["5"], *arguments.split(), fraction="")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr

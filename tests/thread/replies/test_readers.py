@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gm_assist.i18n import LANGUAGES, translate
+from gm_assist.thread.reading import Option
+from gm_assist.thread.replies import is_plain, read_choice, read_number, read_text, spoken
+
+STATS = [Option(label) for label in ["筋", "耐", "器", "知", "運", "魅/恐"]]
+
+
+def outcome(reading):
+    return reading.value if reading.kind == "value" else reading.kind
+
+
+@pytest.mark.parametrize(
+    ("body", "lo", "hi", "expected"),
+    [
+        ("0", 0, 9, 0),
+        ("零で", 0, 9, 0),
+        ("10", 0, 9, "none"),
+        ("00", 0, 99, 0),
+        ("0", 1, 10, "ambiguous"),
+        ("5", 1, 4, "none"),
+        ("777", 1, 1000, 777),
+        ("三百十二", 1, 1000, 312),
+    ],
+)
+def test_other_ranges(body, lo, hi, expected):
+    assert outcome(read_number(body, lo, hi)) == expected
+
+
+@given(
+    st.integers(1, 100),
+    st.sampled_from(["{}", "じゃあ{}で", ">>3\n{}！", "残り2ターン、{}で"]),
+    st.booleans(),
+)
+def test_every_number_is_read_in_either_width(value, frame, is_wide):
+    digits = "".join(chr(ord(digit) + 0xFEE0 * is_wide) for digit in str(value))
+    assert read_number(frame.format(digits), 1, 100).value == value
+
+
+def test_a_link_to_a_later_post_may_hide_an_answer():
+    assert read_number(">>435", 1, 100, number=6).kind == "ambiguous"
+    assert read_number(">>435", 1, 100, number=440).kind == "none"
+
+
+@pytest.mark.parametrize(
+    ("options", "body", "expected"),
+    [
+        ([Option("回復薬", aliases=("ポーション",)), Option("煙玉")], "ﾎﾟｰｼｮﾝで", "回復薬"),
+        ([Option("進む", mark="X"), Option("戻る", mark="Y")], "ｙ", "戻る"),
+        ([Option("3階"), Option("1階")], "1", "ambiguous"),
+        ([Option("3階"), Option("1階")], "1階で", "1階"),
+        ([Option("3"), Option("1")], "1で", "1"),
+        ([Option("-5"), Option("+5")], "+5で", "+5"),
+        ([Option("上"), Option("下")], "下", "下"),
+        ([Option("上"), Option("下")], "安価下", "none"),
+        ([Option("上"), Option("下")], "上に同じ", "ambiguous"),
+        ([Option("a.*"), Option("(b")], "abc", "none"),
+        ([Option("剣"), Option("剣と盾")], "剣と盾で", "剣と盾"),
+        ([Option("アリス"), Option("アリスの兄")], "アリスで", "アリス"),
+    ],
+)
+def test_options_of_other_shapes(options, body, expected):
+    assert outcome(read_choice(body, options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (">>5\n屋上で昼寝する", "屋上で昼寝する"),
+        ("安価なら　ラーメン", "ラーメン"),
+        ("ksk\nＤｒ．ペッパー", "Ｄｒ．ペッパー"),
+        ("支援物資を盗む", "支援物資を盗む"),
+        ("あ" * 60, "あ" * 60),
+        ("あ" * 61, "ambiguous"),
+        ("歌う\n踊る", "ambiguous"),
+        ("上に同じ", "ambiguous"),
+        ("名前って何文字まで？", "ambiguous"),
+        *[
+            (body, "none")
+            for body in ["", "ksk", "安価下", ">>1乙です", "ｗｗｗ", "(´・ω・`)", "④", "8888", "ｷﾀ━━!!"]
+        ],
+    ],
+)
+def test_free_text(body, expected):
+    assert outcome(read_text(body)) == expected
+
+
+def test_spoken_drops_links_urls_and_quotations():
+    assert spoken("&gt; 筋は53<br> &gt;&gt;12 知で ttp://example.com/1 <br>Ａ＆Ｂ") == "知で\nＡ＆Ｂ"
+
+
+def test_plain_replies():
+    assert all(map(is_plain, ["37", " ３７ ", "筋", "リトライ", "B"]))
+    assert not any(map(is_plain, ["", "37で", "④", "00", "30か70", "知らんがな", "37\n38"]))
+
+
+PIECES = [
+    *"0179７十一④²筋知運かでのはと、。 \n>＞<&#;()（・%-.,/?w",
+    "いや",
+    "安価",
+    "<br>",
+    "&#",
+    "ttp://",
+    "さん",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join) | st.text())
+def test_any_body_has_a_sound_reading(body):
+    for reading, legal in [
+        (read_number(body, 1, 100, 5), range(1, 101)),
+        (read_choice(body, STATS), [option.label for option in STATS]),
+    ]:
+        assert (reading.kind == "value") == (reading.value in legal)
+        assert all(candidate in legal for candidate in reading.candidates)
+        assert reading.kind != "ambiguous" or all(translate(reading.reason, each) for each in LANGUAGES)
+    assert len(str(read_text(body).value).splitlines()) == 1
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map("".join))
+def test_an_answer_after_a_long_run_of_anything_is_never_misread(unit):
+    assert outcome(read_number(f"{unit * 60}\n\nじゃあ42で", 1, 100)) in (42, "ambiguous")
