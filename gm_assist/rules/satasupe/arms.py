@@ -1,8 +1,8 @@
 """What an attack is made with: a weapon, two at once, bare hands or a vehicle."""
 
 import re
-from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from gm_assist.messages import UserError
@@ -13,6 +13,7 @@ from gm_assist.rules.satasupe.state import Character, State
 
 FISTS = Weapon(name="素手", aim=7, damage=-1, adds_destroy=True, reach="格闘")
 RAM = Weapon(name="体当たり", aim=9, damage=0, reach="格闘")
+RAM_MEAN = 7
 _EITHER_HAND = ("サタスペ", "両手", "強制")
 _FEATURE = re.compile(r"(必殺|爆発)\(?([0-9]{1,2})\)?")
 
@@ -42,8 +43,12 @@ def usable(actor: Character) -> list[Weapon]:
 def check_held(actor: Character, names: tuple[str, ...]) -> None:
     if len(names) > 2:
         raise UserError("satasupe.two_weapons")
-    for name in Counter(names) - Counter(weapon.name for weapon in usable(actor)):
-        raise UserError("satasupe.not_carried", who=actor.name, name=name)
+    held = [weapon.name for weapon in usable(actor)]
+    for name in names:
+        if name not in held:
+            raise UserError("satasupe.not_carried", who=actor.name, name=name)
+        if names.count(name) > held.count(name):
+            raise UserError("satasupe.only_one", who=actor.name, name=name)
 
 
 def wield(state: State, actor: Character, names: tuple[str, ...]) -> Arms:
@@ -63,7 +68,7 @@ def wield(state: State, actor: Character, names: tuple[str, ...]) -> Arms:
         min(weapon.damage + weapon.adds_destroy * actor.sheet.destroy for weapon in weapons),
         all(weapon.reach == "射撃" for weapon in weapons),
         all(weapon.blade for weapon in weapons),
-        not natural and bool(Counter(names) - Counter(actor.ready)),
+        not natural and any(names.count(name) > actor.ready.count(name) for name in names),
         _shared_features(_features(weapons[0]), _features(weapons[-1])),
     )
 
@@ -84,9 +89,13 @@ def _shared_features(one: dict[str, int | None], other: dict[str, int | None]) -
 
 def mean_damage(check: Check, arms: Arms) -> Fraction:
     """Before the save."""
-    levels = check_odds(check).levels
-    each = ((7 if arms.rams else max(level + arms.damage, 0)) * p for level, p in enumerate(levels) if level)
-    return sum(each, Fraction(0))
+    return RAM_MEAN * check_odds(check).at_least(1) if arms.rams else _mean_damage(check, arms.damage)
+
+
+@lru_cache(maxsize=4096)
+def _mean_damage(check: Check, modifier: int) -> Fraction:
+    levels = enumerate(check_odds(check).levels)
+    return sum((max(level + modifier, 0) * odds for level, odds in levels if level), Fraction(0))
 
 
 def best_weapon(state: State, actor: Character, shoots: bool | None = None) -> tuple[str, ...]:

@@ -116,9 +116,9 @@ def sensible_orders(state: State, piece: Piece) -> list[Action]:
     highest = max((each.order.number for each in rivals if each.order), default=0)
     outbid = replace(usual, number=min(max(highest + 1, EASIEST), HIGHEST_BID))
     orders = [outbid]
-    if highest > EASIEST:
-        orders.insert(
-            int(outbid.number <= usual.number + 1), replace(usual, number=highest - 1, outright=True)
-        )
+    if highest > EASIEST and rivals:
+        ours = chance(move_plan(state, piece, outbid.number))
+        theirs = max(chance(move_plan(state, each, highest)) for each in rivals)
+        orders.insert(int(ours + theirs >= FAIR_CHANCE), replace(usual, number=highest - 1, outright=True))
     orders += [replace(outbid, verb="ケチラス", target=leader(state, each).name) for each in rivals[:1]]
     return [*orders, Action()]

@@ -154,7 +154,7 @@ def _end_round(state: State) -> Step[None]:
         if piece.fate:
             yield Happened(piece.fate, leader(state, piece).name)
     if not any(piece.runs for piece in racing(state)):
-        fates = {piece.fate for piece in state.pieces if piece.runs}
+        fates = {piece.fate for piece in state.pieces if piece.runs} - {"dropped"}
         yield from _end(state, fates == {"escaped" if players_run(state) else "caught"})
         return
     answer = (

@@ -50,7 +50,7 @@ def free_action(state: State, actor: Character) -> Step[bool]:
         if action.verb != "準備":
             return (yield from do_romance(state, actor, action))
         yield from ready(actor, action.gear)
-    yield Happened("idled", actor.name)
+    yield Happened("has_acted" if actor.acted else "idled", actor.name)
     return False
 
 

@@ -106,7 +106,7 @@ def _befall(state: State, effect: Effect, who: Character, other: Character) -> S
                 )
                 state.cut = f"血戦:{first.name}/{second.name}"
         case "場面":
-            state.cut = effect.name
+            state.detour = effect.name
         case stat:
             yield from change_stat(who, stat, amount)
             if stat == "トラウマ":

@@ -114,7 +114,7 @@ def _up_next(state: State, hero: Character | None) -> list[Character]:
 
 def _enemies_act(state: State) -> Step[None]:
     last_round = state.round + 1
-    while not (state.cut or verdict(state)):
+    while not (state.cut or state.detour or verdict(state)):
         yield from settle_ties(state)
         if not (waiting := queue(state)):
             if state.round == last_round:

@@ -83,7 +83,7 @@ class Scene(Frozen):
     crews: tuple[Crew, ...] = ()
     latecomers: tuple[Name, ...] = ()
     """Who may roll on the 登場表."""
-    rounds: int = Field(default=0, ge=0, le=99)
+    rounds: int = Field(default=10, ge=0, le=99)
     """After this many rounds the GM is advised to end the scene. 0 is never."""
 
     map: Layout = Layout()

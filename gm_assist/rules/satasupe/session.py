@@ -24,7 +24,6 @@ from gm_assist.rules.satasupe.talks import event, negotiation
 
 NEXT_TURN, BACK_TO_PLANNING = "ターンを進める", "計画フェイズ"
 KEEP_NONE = "常備化しない"
-IMPROVISED_ROUNDS = 6
 _IMPROVISED = re.compile(r"(血戦|ケチャップ|ロマンス|交渉):([^/]+)(?:/([^/]+))?")
 
 
@@ -38,12 +37,14 @@ def step(state: State, scenario: Scenario) -> Step[None]:
 def _play(state: State, scenario: Scenario) -> Step[None]:
     if state.cut:
         cut, state.cut = state.cut, ""
-        try:
-            destination = find_scene(state, scenario, cut)
-        except UserError:  # a pasted table may name a scene that this scenario lacks
-            return
         close_scene(state, True)
-        yield from _go(state, destination)
+        yield from _go(state, find_scene(state, scenario, cut))
+    elif state.detour:
+        names = {plain(name): name for name in (*(each.name for each in scenario.scenes), CLEARED, GAME_OVER)}
+        if following := names.get(state.detour):  # a pasted table may name a scene that is not here
+            close_scene(state, True)
+            state.next_scene = following
+        state.detour = ""
     elif not (scene := state.scene):
         yield from _planning(state, scenario)
     elif scene.kind == "血戦":
@@ -69,9 +70,7 @@ def find_scene(state: State, scenario: Scenario, text: str) -> Scene | str:
     )
     sides = {"血戦": {"foes": second}, "ケチャップ": {"runners": first}}.get(found[1], {})
     try:
-        return Scene.model_validate(
-            {"name": found[1], "kind": found[1], "cast": first + second, "rounds": IMPROVISED_ROUNDS} | sides
-        )
+        return Scene.model_validate({"name": found[1], "kind": found[1], "cast": first + second} | sides)
     except ValidationError:
         raise UserError("satasupe.no_such_scene", text=text) from None
 

@@ -80,10 +80,12 @@ def enter(state: State, who: Character) -> Step[None]:
 
 def leave(state: State, who: Character) -> None:
     who.present = False
-    crews: list[Ride | Piece] = [*state.rides, *state.pieces]
-    for crew in crews:
-        crew.riders = [name for name in crew.riders if name != who.name]
-    state.pieces = [piece for piece in state.pieces if piece.riders]
+    if ride := state.ride(who):
+        ride.riders.remove(who.name)
+    if (piece := state.piece(who)) and len(piece.riders) > 1:
+        piece.riders.remove(who.name)
+    elif piece:
+        piece.fate = "dropped"
 
 
 def shift(state: State, piece: Piece, cells: int) -> Step[None]:

@@ -122,6 +122,7 @@ class State:
     characters: dict[str, Character]
     next_scene: str  # the one to suggest
     cut: str = ""  # a scene to open at once
+    detour: str = ""  # a scene to suggest at once
     turn: int = 1
     scene: Scene | None = None  # None in the 計画フェイズ
     round: int = 0

@@ -7,7 +7,8 @@ from fractions import Fraction
 from gm_assist.messages import UserError
 from gm_assist.rules.satasupe.actions import Action
 from gm_assist.rules.satasupe.arms import RAM, best_weapon, mean_damage, wield
-from gm_assist.rules.satasupe.attacks import bystanders, hit_plan
+from gm_assist.rules.satasupe.attacks import bystanders, check_attack, hit_plan
+from gm_assist.rules.satasupe.diorama import Cell
 from gm_assist.rules.satasupe.moving import SPRINT, WALK, budget, may_move, path_of
 from gm_assist.rules.satasupe.routes import hazards, routes, walking_distances
 from gm_assist.rules.satasupe.sheets import FULL_POINTS
@@ -36,11 +37,7 @@ def sensible(state: State, actor: Character) -> list[Action]:
     """Legal actions, the best first."""
     foes = [foe for foe in state.foes(actor) if foe.able]
     threats = [foe for foe in foes if foe.willing] or foes
-    scored = [
-        (_worth(state, actor, each), each)
-        for each in _attacks(state, actor, threats)
-        if is_legal(state, actor, each)
-    ]
+    scored = [(_worth(state, actor, each), each) for each in _attacks(state, actor, threats)]
     best: dict[tuple[str, bool], Action] = {}
     for worth, action in sorted(scored, key=lambda pair: -pair[0]):
         if worth > 0:
@@ -68,8 +65,12 @@ def _attacks(state: State, actor: Character, foes: list[Character]) -> Iterator[
 
 
 def _worth(state: State, actor: Character, action: Action) -> Fraction:
-    path = path_of(state, actor, action)
-    state, actor = after_moving(state, actor, action)
+    try:
+        path = path_of(state, actor, action)
+        state, actor = after_moving(state, actor, action)
+        check_attack(state, actor, action)
+    except UserError:
+        return Fraction(0)
     target = state[action.target]
     damage = mean_damage(hit_plan(state, actor, action).check, wield(state, actor, action.gear))
     exposed = bystanders(state, actor, target)
@@ -86,14 +87,18 @@ def _worth(state: State, actor: Character, action: Action) -> Fraction:
 
 
 def _approach(state: State, actor: Character, foes: list[Character]) -> list[Action]:
+    goals = {
+        how: nearest(state, actor, [foe.cell for foe in foes], how == "全力移動")
+        for how in ("全力移動", "移動")
+    }
+    return [Action(move=how, to=str(goal)) for how, goal in goals.items() if goal != actor.cell]
+
+
+def nearest(state: State, actor: Character, cells: list[Cell], sprinting: bool) -> Cell:
+    """The goal of a move that ends closest, on foot, to one of the cells."""
     diorama = state.diorama
-    distance = walking_distances(diorama, (foe.cell for foe in foes))
+    distance = walking_distances(diorama, cells)
     if actor.cell not in distance:
-        return []
-    moves = []
-    for how, cells in (("全力移動", SPRINT), ("移動", WALK))[bool(state.ride(actor)) :]:
-        paths = routes(diorama, actor.cell, cells - state.in_melee(actor))
-        goal = min(paths, key=lambda cell: distance[paths[cell][-1]] + 2 * hazards(diorama, paths[cell]))
-        if goal != actor.cell:
-            moves.append(Action(move=how, to=str(goal)))
-    return moves
+        return actor.cell
+    paths = routes(diorama, actor.cell, max((SPRINT if sprinting else WALK) - state.in_melee(actor), 0))
+    return min(paths, key=lambda cell: distance[paths[cell][-1]] + 2 * hazards(diorama, paths[cell]))

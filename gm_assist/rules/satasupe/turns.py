@@ -98,16 +98,13 @@ def take_turn(state: State, actor: Character, action: Action) -> Step[None]:
         yield Happened("waited", actor.name, number=count(state, actor))
         return
     yield from _move_phase(state, actor, action)
-    try:
-        if not actor.active:
-            raise UserError("satasupe.no_such_target", name=actor.name)
+    try:  # the move may have hurt the actor, and the GM may amend anything while dice are awaited
         check_effort(actor, action.effort)
         _check_deed(state, actor, action)
+        if actor.active:
+            yield from _attack_phase(state, actor, action)
     except UserError:
-        if action.verb != NOTHING:
-            yield Happened("thwarted", actor.name)
-    else:
-        yield from _attack_phase(state, actor, action)
+        yield Happened("thwarted", actor.name)
     actor.acted = True
 
 

@@ -14,9 +14,9 @@ from gm_assist.rules.satasupe.staging import enter, leave
 from gm_assist.rules.satasupe.state import Character, State
 from gm_assist.thread.game import Field
 from gm_assist.thread.satasupe.lexicon import tokens
-from gm_assist.thread.satasupe.meanings import Words, joined_names, read_stance
 from gm_assist.thread.satasupe.settings import NONE, Setting, choice, listing, number, switch
 from gm_assist.thread.satasupe.spelling import standing_order
+from gm_assist.thread.satasupe.words import Words, joined_names, read_stance
 from gm_assist.thread.text import fold
 
 ABSENT, PRESENT = "退場", "登場"

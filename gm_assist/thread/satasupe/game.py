@@ -20,6 +20,7 @@ from gm_assist.thread.satasupe.phrases import PURPOSES
 from gm_assist.thread.satasupe.reader import understand
 from gm_assist.thread.satasupe.spelling import spell
 from gm_assist.thread.satasupe.telling import fixed, tell
+from gm_assist.thread.text import fold
 
 MOST_CANDIDATES = 6
 _PRIVATE_USE = 0xE000
@@ -82,7 +83,8 @@ class Satasupe(Game[State]):
         owner = state.controller(actor)
         points = f"肉体点{actor.body_points} 精神点{actor.mind_points}" * (state.kind != "血戦")
         trip = f"担当【{owner.sheet.trip}】のレスだけ有効" * bool(owner.sheet.trip)
-        now = f"第{state.round}ラウンド" * bool(state.round)
+        limit = f"（全{state.scene.rounds}）" if state.scene and state.scene.rounds >= state.round else ""
+        now = f"第{state.round}ラウンド{limit}" * bool(state.round)
         return [*views.scene_view(state), *fixed([f"{now}【{actor.name}】の番です", points, trip])]
 
     def menu(self, state: State, question: Choose | Decide) -> Menu:
@@ -127,10 +129,16 @@ def _read_action(state: State, question: Choose, body: str, labels: list[str]) -
     meant = understand(state, actor, spoken(body), question.options)
     if meant.wordless:
         return _read_number(body, labels)
-    lines = tuple(spell(state, actor, action) for action in meant.actions[:MOST_CANDIDATES])
-    if meant.sure and len(lines) == 1:
+    # An odd name could make the standard spelling read as something else.
+    spelt = {spell(state, actor, action): action for action in meant.actions[:MOST_CANDIDATES]}
+    lines = tuple(
+        line
+        for line, action in spelt.items()
+        if line in labels or understand(state, actor, fold(line), question.options)[:2] == ([action], True)
+    )
+    if meant.sure and len(lines) == len(spelt) == 1:
         return Reading("value", lines[0])
-    if meant.sure and not lines:
+    if meant.sure and not spelt:
         return Reading("none", reason=meant.fault)
     return Reading("ambiguous", candidates=lines, reason=message("satasupe.unclear"))
 

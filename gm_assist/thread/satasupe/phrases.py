@@ -38,6 +38,7 @@ HAPPENINGS = {
     "endless_table": "{detail}は振り直しが続きすぎたので、ここで打ち切り",
     "fell_back": "{who}は指示どおりに動けなくなったので【おまかせ】で行動",
     "thwarted": "{who}は予定の行動を【中止】",
+    "has_acted": "{who}はこのターン、もう【行動済み】",
     "idled": "{who}は何もしなかった",
     "reversed": "{who}はファンブルから【逆転】！　成功度{number}",
     "cannot_reverse": "{who}は精神点が足りず【逆転できない】",

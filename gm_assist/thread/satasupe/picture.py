@@ -21,8 +21,9 @@ SIGNS = {
 }
 ARROWS = dict(zip("北東南西", "↑→↓←", strict=True))
 DIGITS = "０１２３４５６７８９"
-SPARE_MARKS = {"player": "壱弐参四伍六七八九拾", "other": "甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳午未申酉戌亥"}
-_RESERVED = {MELEE, CROWD, VEHICLE, *SIGNS.values(), *"北東南西上下左右"}
+# Not 乙 or 酉: on a board they mean "thanks" and "trip", and a mark is also a name in a reply.
+SPARE_MARKS = {"player": "壱弐参四伍六七八九拾", "other": "甲丙丁戊己庚辛壬癸丑寅卯辰巳午未申戌亥"}
+_RESERVED = {MELEE, CROWD, VEHICLE, *SIGNS.values(), *"北東南西上下左右乙酉草"}
 
 
 def marks(state: State) -> dict[str, str]:

@@ -12,7 +12,8 @@ from gm_assist.rules.satasupe.courtship import check_free_action
 from gm_assist.rules.satasupe.state import Character, State
 from gm_assist.rules.satasupe.turns import check_turn
 from gm_assist.thread.satasupe.lexicon import Token, key, tokens
-from gm_assist.thread.satasupe.meanings import VERBS, Words, joined_names, meanings
+from gm_assist.thread.satasupe.meanings import meanings
+from gm_assist.thread.satasupe.words import VERBS, Words, joined_names
 from gm_assist.thread.text import fold
 
 LONGEST_REPLY = 300  # characters; the rest of a longer one is unread, so it goes to the GM
@@ -23,9 +24,16 @@ _DEEDS = (*VERBS, "move", "sprint", "charge", "kill", "board", "alight", "wheel"
 _REFUSAL = re.compile(
     key(r"な(?!ら)|(?:ん|の)?(?:は|も)?(?:しない|しなく|やめ|駄目|だめ|禁止|無し)|した|され")
 )
+_AIMED = re.compile(key(r"[をにへ].{1,12}(?<!た)(?<!れる)(?<!な)(?<!w)"))
+_CHEER = re.compile(
+    key(
+        r"(?:がんば|頑張|いけ|行け|いっけ|当たれ|あたれ|当てろ|決めろ|やっちまえ|やれ|くらえ|食らえ|頼|たの|乙|おつ|草).{0,6}"
+    )
+)
 _HEDGE = re.compile(
     key(
         r"\?|たら|なら|れば|ない|なく|ません|やめ|止め|嘘|うそ|冗談|次|後で|あとで|駄目|だめ|なし|無し|予想|思|安価下|やっぱ|訂正|取り?消|禁止|以外|けど|前回|さっき|言|間違|みす|いや"
+        r"|悪|罠|もし|例え|場合|仮に|[はがか]$"
     )
 )
 
@@ -53,13 +61,10 @@ def understand(state: State, actor: Character, text: str, listed: Sequence[Actio
         return Understanding([], wordless=True)
     if _is_talk(found, said):
         return Understanding([], sure=True)
-    if subject := next(
-        (token for token in said if token.kind == "subject" and "wheel" not in _kinds(said)), None
-    ):
-        clean = "?" not in _kinds(found)
-        return Understanding(
-            [], True, message("satasupe.not_their_turn", name=subject.values[0]) if clean else None
-        )
+    subjects = [token.values[0] for token in said if token.kind == "subject" and "wheel" not in _kinds(said)]
+    if subjects:
+        reason = None if "?" in _kinds(found) else message("satasupe.not_their_turn", name=subjects[0])
+        return Understanding([], True, reason)
     words = Words(said)
     picks = [int(number[0]) for number in words.all("number")]
     try:
@@ -77,6 +82,10 @@ def understand(state: State, actor: Character, text: str, listed: Sequence[Actio
             legal.append(action)
         except UserError as error:
             faults.append(error.message)
+    if not legal:
+        sure = not (_has_doubt(found) or words.doubt)
+    elif any(action.move == "突撃" for action in legal) and "charge" not in _kinds(said):
+        sure = False  # it invites a 反応攻撃, so it is not assumed
     if picks:  # `2 チンピラAを撃つ` is sure only where the number and the words agree
         picked = [listed[pick - 1] for pick in picks if 0 < pick <= len(listed)]
         agreed = len(picks) == 1 and any(each in legal for each in picked)
@@ -105,6 +114,8 @@ def _said(state: State, actor: Character, found: list[Token]) -> list[Token]:
         and (said[0].kind == "subject" or _is_address(found, said[0]))
     ):
         said.pop(0)
+    if "name" not in _kinds(said):  # 1でお願いします
+        said = [token for token in said if token.kind != "お願い"]
     for index, token in enumerate(said):
         if token.kind in ("number", "outright"):
             bids = state.kind == "ケチャップ" and not state.interlude and int(token.values[0]) >= EASIEST
@@ -121,8 +132,15 @@ def _is_talk(found: list[Token], said: list[Token]) -> bool:
     """A remark that merely holds a word of the game."""
     strange = sum(token.kind == "?" for token in found)
     deeds = [index for index, token in enumerate(found) if token.kind in _DEEDS]
-    if not deeds:
-        return strange > 0
+    text = "".join(token.text for token in found)
+    after_names = [
+        "".join(each.text for each in found[at + 1 :]) for at, one in enumerate(found) if one.kind == "name"
+    ]
+    if not deeds:  # 用心棒を蜂の巣にしろ is an action, in words that only the GM knows
+        aimed = any(_AIMED.fullmatch(rest) for rest in after_names)
+        return strange > 0 and not (aimed and not _HEDGE.search(text))
+    if deeds[0] > 1 and found[deeds[0] - 1].text == key("の") and found[deeds[0] - 2].kind == "name":
+        return True  # 用心棒の射撃
     refused = all(_REFUSAL.match("".join(token.text for token in found[index + 1 :])) for index in deeds[-1:])
     bare = all(token.kind in _DEEDS and not token.values for token in said)
     return (refused and len(_kinds(said) & set(VERBS)) < 2) or (bare and _strange_nearby(found) > 2)
@@ -145,8 +163,12 @@ def _strange_nearby(found: list[Token]) -> int:
 
 
 def _has_doubt(found: list[Token]) -> bool:
-    """A cheer beside the action is harmless; a condition or a second thought is not."""
-    asides = [clause for clause in _clauses(found) if "?" in _kinds(clause)]
-    return _strange_nearby(found) > 0 or any(
-        _HEDGE.search("".join(t.text for t in clause)) for clause in asides
-    )
+    """A remark before the action is harmless unless it hedges. One after it may take it back."""
+    spoken = False
+    for clause in _clauses(found):
+        text, kinds = "".join(token.text for token in clause), _kinds(clause)
+        is_action = bool(kinds - set(_NOISE))
+        if "?" in kinds and (is_action or _HEDGE.search(text) or (spoken and not _CHEER.fullmatch(text))):
+            return True
+        spoken |= is_action
+    return False

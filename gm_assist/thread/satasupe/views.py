@@ -28,8 +28,9 @@ HOUSE_RULES: dict[str, tuple[str, dict[object, str]]] = {
     "breakup_difficulty": ("別れの難易度", {"love": "相手の恋愛+5", "nine": "9"}),
 }
 _IN_BRIEF = """\
-判定は2D6を能力値の回数まで振り、難易度以上の数が成功度。1のゾロ目はファンブルで、成功度0です。
+判定は2D6を能力値の回数まで振り、難易度以上の数が成功度。1のゾロ目はファンブル（★）です。
 行動は番号でも「C4へ移動して○○を撃つ」でもどうぞ。採用したレスでダイスも決まります。
+マスは、行の英字と列の数字で呼びます。
 「気合2」「成功度3で止める」「5点以上で跳ぶ」「反撃しない」「逆転する」などを書き添えられます。
 敵の行動はGMが先に宣言します。できなくなったら「おまかせ」（最善の攻撃か接近）に変わります。"""
 
@@ -90,7 +91,8 @@ def scene_view(state: State) -> list[str]:
 
 def _standing(state: State, character: Character) -> str:
     under = "".join(f"({thing.kind})" for thing in state.diorama.at(character.cell))
-    return f"{character.cell}{under}:{character.body_points}/{character.mind_points}{_condition(state, character)}"
+    points = f"{character.body_points}/{character.mind_points}"
+    return f"{character.cell}{under}:{points}{_condition(state, character)}"
 
 
 def _condition(state: State, character: Character) -> str:

@@ -1,0 +1,76 @@
+from fractions import Fraction
+
+import pytest
+
+from gm_assist.i18n import translate
+from gm_assist.messages import UserError
+from gm_assist.rules.satasupe.house import HouseRules
+from gm_assist.scenarios import build_game, read_scenario
+from gm_assist.thread.satasupe import picture
+from gm_assist.thread.satasupe.odds import percent
+from tests.rules.satasupe.table import duel
+
+
+def test_the_map_gives_edges_room_only_where_they_are_used():
+    objects = {"A2-B2東": "壁", "B3南": "銃眼", "C1西": "退路", "A4": "障害物", "C3-C4": "スリップゾーン東"}
+    table = duel("A1", "B4", objects=objects, layout={"width": 4, "height": 3})
+    assert picture.draw(table.state)[:-1] == [
+        "＿１２＿３４",
+        "＿葵□■□障 A",
+        "＿□□■□賊 B",
+        "＿＿＿■窓＿",
+        "出□□＿→→ C",
+    ]
+
+
+def test_every_sign_of_the_map_passes_through_both_boards_encodings():
+    signs = [*picture.SIGNS.values(), *picture.ARROWS.values(), *picture.SPARE_MARKS.values(), picture.DIGITS]
+    text = "".join([*signs, picture.FLOOR, picture.GAP, picture.MELEE, picture.CROWD, picture.VEHICLE])
+    assert [len(text.encode(codec)) for codec in ("cp932", "euc_jp")] == [2 * len(text)] * 2
+
+
+def test_a_post_shows_every_die_and_modifier():
+    table = duel(
+        ours={"attack": 3, "body_points": 5}, theirs={"stance": {"saves": True}}, objects={"C6": "障害物"}
+    )
+    assert table.act("C3へ移動して賊を撃つ", "45 12 34").lines == [
+        "◇【葵】移動　【C2】→【C3】",
+        "◇【葵】が【拳銃】で【賊】を撃つ！",
+        "◇【葵】命中判定　攻撃力3-1(重傷)=2回　難易度7+2(障害物)=9　[4+5]○[1+2]×　→成功度1で成功",
+        "◇【賊】にダメージ　成功度1+2(武器)=3点",
+        "◇【賊】セーブ判定　肉体1回　難易度3→5　[3+4]○　→成功度1で成功",
+        "◇【賊】肉体点10→8（3-1(セーブ)=2点）",
+    ]
+
+
+def test_listed_actions_carry_their_odds(game, opened):
+    run = opened("裏口から")
+    # Five rolls at 7: no 1-1, less the ways in which all five miss without one.
+    odds = Fraction(35, 36) ** 5 - Fraction(14, 36) ** 5
+    assert game.menu(run.state, run.question).options[0].note == f"命中{round(odds * 100)}%"
+    assert [percent(Fraction(n, 1000)) for n in (0, 1, 999, 1000)] == ["0%", "1%", "99%", "100%"]
+
+
+def test_the_scenario_states_every_house_rule_and_kind_of_scene(game):
+    assert set(read_scenario("satasupe")["rules"]) == set(HouseRules.model_fields)
+    assert len({scene.kind for scene in game.scenario.scenes}) == 5
+
+
+@pytest.mark.parametrize(
+    ("spoil", "named"),
+    [
+        (lambda data: data["scenes"][0].update(next="宴会"), "宴会"),
+        (lambda data: data["scenes"][3]["map"]["objects"].update(A1="机"), "scenes[3].map"),
+        (lambda data: data["scenes"][3]["at"].update(銀次="F1"), "F1"),
+        (lambda data: data["tables"]["登場表"]["rows"].pop(), "登場表"),
+        (lambda data: data["tables"]["登場表"]["rows"][0].update(effects=["爆笑"]), "爆笑"),
+        (lambda data: data["characters"][1].update(name="銀次"), "銀次"),
+        (lambda data: data["characters"][1].update(attack=99), "characters[1].attack"),
+    ],
+)
+def test_a_bad_scenario_names_the_fault(spoil, named):
+    data = read_scenario("satasupe")
+    spoil(data)
+    with pytest.raises(UserError) as caught:
+        build_game(data, "mine.toml")
+    assert named in translate(caught.value.message, "en")
