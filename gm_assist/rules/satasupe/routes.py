@@ -12,13 +12,20 @@ def route(
     diorama: Diorama, start: Cell, goal: Cell, budget: int, exact: bool = False, forced: bool = False
 ) -> Path | None:
     """The path, with any slide at its end. A forced move pays nothing extra for a 障害物."""
+    obstacles = [diorama.cell(place) for place in diorama.places_of("障害物")] if exact else []
+
+    def can_come_out_even(here: Cell, left: int) -> bool:
+        """A detour adds two steps, so only a 障害物 can use up an odd one."""
+        return not (exact and (left - here.distance(goal)) % 2) or any(
+            here.distance(each) + each.distance(goal) < left for each in obstacles
+        )
 
     def extend(path: Path, left: int) -> Iterator[Path]:
         here = path[-1]
         if here == goal:
             if left == 0 or not exact:
                 yield path + _slide(diorama, path)
-        elif not _slips(diorama, path):
+        elif can_come_out_even(here, left) and not _slips(diorama, path):
             for side in sorted(DIRECTIONS, key=lambda side: here.beside(side).distance(goal)):
                 cell = here.beside(side)
                 if cell.distance(goal) < left and cell not in path and diorama.passable(here, side):

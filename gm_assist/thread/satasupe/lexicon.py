@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gm_assist.rules.satasupe.diorama import STRENGTH
 from gm_assist.rules.satasupe.state import State
-from gm_assist.thread.satasupe.picture import marks
+from gm_assist.thread.satasupe.picture import DIGITS, marks
 from gm_assist.thread.text import fold
 
 _KATAKANA = str.maketrans({chr(code): chr(code + 0x60) for code in range(ord("ぁ"), ord("ゖ") + 1)})
@@ -81,6 +81,7 @@ _WORDS = {
     "break": "[ 、,。!:]+",
 }
 _PATTERNS = {kind: re.compile(pattern.translate(_KATAKANA)) for kind, pattern in _WORDS.items()}
+_KANJI_COLUMN = re.compile(f"(?<=[A-T])十?[{DIGITS}](?=[ヘニノヲ]|カラ|マデ)")
 _SUFFIXED = re.compile(r"(.{2,}?)([A-Z]|[0-9]+)")
 _SUBJECT = re.compile("[がは]".translate(_KATAKANA))
 
@@ -98,7 +99,7 @@ def key(text: str) -> str:
 
 
 def tokens(state: State, text: str) -> list[Token]:
-    text, found, at = key(text), [], 0
+    text, found, at = _KANJI_COLUMN.sub(_in_digits, key(text)), [], 0
     proper = _proper_words(state)
     while at < len(text):
         best = Token("?", (), "")
@@ -117,6 +118,11 @@ def tokens(state: State, text: str) -> list[Token]:
         found.append(best if best.text else Token("?", (), text[at]))
         at += len(found[-1].text)
     return found
+
+
+def _in_digits(column: re.Match[str]) -> str:
+    """The map heads its columns in kanji, so a player may write C四."""
+    return str(sum(DIGITS.index(sign) or 10 for sign in column[0]))
 
 
 @lru_cache(maxsize=1024)

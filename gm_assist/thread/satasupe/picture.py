@@ -1,7 +1,7 @@
 """The map in characters that all have the same width in ＭＳ Ｐゴシック.
 
-Latin letters do not, so a row's letter ends its line. Edges get a row or a column only where something
-stands on one.
+Full-width letters and digits are narrower, so columns are numbered in kanji and a row's letter ends its
+line. Edges get a row or a column only where something stands on one.
 """
 
 from gm_assist.rules.satasupe.diorama import Cell, Diorama
@@ -20,10 +20,10 @@ SIGNS = {
     "退路": "出",
 }
 ARROWS = dict(zip("北東南西", "↑→↓←", strict=True))
-DIGITS = "０１２３４５６７８９"
+DIGITS = "十一二三四五六七八九"  # a column's last digit
 # Not 乙 or 酉: on a board they mean "thanks" and "trip", and a mark is also a name in a reply.
-SPARE_MARKS = {"player": "壱弐参四伍六七八九拾", "other": "甲丙丁戊己庚辛壬癸丑寅卯辰巳午未申戌亥"}
-_RESERVED = {MELEE, CROWD, VEHICLE, *SIGNS.values(), *"北東南西上下左右乙酉草"}
+SPARE_MARKS = {"player": "壱弐参肆伍陸漆捌玖拾", "other": "甲丙丁戊己庚辛壬癸丑寅卯辰巳午未申戌亥"}
+_RESERVED = {MELEE, CROWD, VEHICLE, *SIGNS.values(), *DIGITS, *"北東南西上下左右乙酉草"}
 
 
 def marks(state: State) -> dict[str, str]:
@@ -66,7 +66,7 @@ def draw(state: State) -> list[str]:
         "".join(sign(y, x) for x in columns) + (f" {chr(ord('A') + y // 2)}" if y % 2 else "") for y in rows
     ]
     return [
-        heading + (f" （{diorama.width}列まで）" if diorama.width > 9 else ""),
+        heading + (f" （{diorama.width}列まで）" if diorama.width > 10 else ""),
         *lines,
         *_legend("".join(lines)),
     ]

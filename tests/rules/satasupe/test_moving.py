@@ -124,6 +124,7 @@ def test_a_vehicles_sprint_has_an_exact_length_and_never_doubles_back():
     assert table.refusal("C6へ全力移動") == table.refusal("C8へ全力移動") == "no_exact_path"
     assert table.act("C7へ全力移動").difficulty("茜を撃つ", by="賊") == 10
     assert not table["茜"].acted
+    assert driving(objects={"C4": "障害物"}).refusal("C6へ全力移動") is None
     corridor = driving(objects={"B1-B11南": "壁", "C1-C11南": "壁"})
     assert corridor.refusal("C5へ全力移動") == "no_exact_path"
 

@@ -15,7 +15,7 @@ def test_the_map_gives_edges_room_only_where_they_are_used():
     objects = {"A2-B2東": "壁", "B3南": "銃眼", "C1西": "退路", "A4": "障害物", "C3-C4": "スリップゾーン東"}
     table = duel("A1", "B4", objects=objects, layout={"width": 4, "height": 3})
     assert picture.draw(table.state)[:-1] == [
-        "＿１２＿３４",
+        "＿一二＿三四",
         "＿葵□■□障 A",
         "＿□□■□賊 B",
         "＿＿＿■窓＿",
