@@ -1,0 +1,45 @@
+"""The AA shelf's page, and the search that the play page shares."""
+
+from flask import Blueprint, render_template
+
+from gm_assist.campaign import shelf
+from gm_assist.console.web import Answer, beside, home, shown, typed, uploads, whole
+from gm_assist.messages import UserError
+
+pages = Blueprint("shelf", __name__, url_prefix="/shelf")
+_AT_ONCE = 24
+
+
+@pages.get("")
+def page() -> str:
+    return render_template("shelf.html", files=shelf.files(home()))
+
+
+@pages.post("/search")
+def search() -> Answer:
+    start = whole("start") if typed("start") else 0
+    found, total = shelf.search(home(), typed("query"), start, _AT_ONCE)
+    return shown(
+        "shelf_pages.html",
+        found=found,
+        total=total,
+        start=start,
+        step=_AT_ONCE,
+        searching=bool(typed("query")),
+        inserting=bool(typed("inserting")),
+    )
+
+
+@pages.post("")
+def add() -> dict[str, bool]:
+    with beside("files"):
+        if not (read := [(name, shelf.read_pages(data, name)) for name, data in uploads("files")]):
+            raise UserError("setup.file_needed")
+        shelf.shelve(home(), read)
+    return {"reload": True}
+
+
+@pages.post("/remove")
+def remove() -> dict[str, bool]:
+    shelf.remove(home(), whole("file"))
+    return {"reload": True}

@@ -1,0 +1,63 @@
+// The draft's story boxes: saved as they are typed, fed from the shelf, and never lost.
+
+import { inTurn, onceTypingPauses, page, post, showProblem } from "./forms.js";
+
+const STORY = "textarea[data-save]";
+const rescued = document.getElementById("rescued");
+const written = new Set();
+let lastUsed;
+
+const fit = (box) => (box.rows = box.value.split("\n").length);
+
+function save(box) {
+  inTurn(async () => {
+    if (!box.isConnected) return;
+    const answer = await post(box.dataset.save, new FormData(box.form));
+    showProblem(box.form, answer.field ? answer : {});
+    await page.refresh();
+  });
+}
+
+// After the page has changed. A story whose place has gone from the draft is offered back.
+export function tend() {
+  document.querySelectorAll(STORY).forEach(fit);
+  for (const box of [...written].filter((box) => !box.isConnected)) {
+    written.delete(box);
+    if (!box.value.trim()) continue;
+    const kept = rescued.querySelector("textarea");
+    kept.value = (rescued.hidden ? "" : `${kept.value}\n\n`) + box.value;
+    rescued.hidden = false;
+  }
+}
+
+function insert(art) {
+  const box = lastUsed?.isConnected ? lastUsed : document.querySelector(STORY);
+  box.focus();
+  const [before, after] = [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+  const text = (/[^\n]$/.test(before) ? "\n" : "") + art + (after.startsWith("\n") ? "" : "\n");
+  document.execCommand("insertText", false, text); // unlike setRangeText, it can be undone with Ctrl+Z
+}
+
+document.addEventListener("input", ({ target: box }) => {
+  if (!box.matches(STORY)) return;
+  written.add(box);
+  fit(box);
+  onceTypingPauses(box, () => save(box));
+});
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches(STORY)) lastUsed = target;
+});
+document.addEventListener("done", ({ target }) => {
+  if (target.matches("#draft, #do-discard")) written.clear();
+});
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-insert]")) {
+    target.closest("dialog").close();
+    insert(target.closest("figure").querySelector(".aa").textContent);
+  }
+  if (target.matches("#rescued button")) rescued.hidden = true;
+});
+addEventListener("pagehide", () => {
+  const box = [...written].find((box) => box.isConnected && box.value !== box.defaultValue);
+  if (box) navigator.sendBeacon(box.dataset.save, new FormData(box.form));
+});
