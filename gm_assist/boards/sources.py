@@ -20,6 +20,10 @@ _POST_MARKUP = re.compile(r"<(?:dt|div|article)[ >]", re.IGNORECASE)
 _WEB_ARCHIVE = re.compile(rb"From: <Saved by |MIME-Version:")
 
 
+def is_url(source: str) -> bool:
+    return bool(_URL.search(source[:500]))
+
+
 def read_source(source: str) -> Thread:
     if source == "-":
         return parse_thread(sys.stdin.buffer.read(MOST_BYTES + 1))

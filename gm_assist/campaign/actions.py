@@ -102,9 +102,10 @@ def nudge(campaign: Campaign, revision: int) -> None:
 def close_anchor(campaign: Campaign, revision: int) -> None:
     """Take the last valid reply, or count the votes that are in."""
     with campaign.as_of(revision) as desk:
-        if not ((case := live_case(desk)) and case.resolve().counted):
+        if (case := live_case(desk)) and case.window.posts:
+            decisions.add_ruling(desk, kinds.Closed, case.window.posts[-1].number)
+        if not (case := live_case(desk)) or case.resolve().state == "waiting":
             raise UserError("campaign.no_valid_reply")
-        decisions.add_ruling(desk, kinds.Closed, case.window.posts[-1].number)
 
 
 def rule(campaign: Campaign, revision: int, number: int, value: str | None) -> None:

@@ -1,5 +1,6 @@
 """What the GM is asked: by the rules, by a doubtful reply, or by a post that may or may not be out."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,13 +19,14 @@ from gm_assist.thread.settling import Case
 from gm_assist.thread.text import fold
 
 SKIP = "skip"
+_WHY_AGAIN = {"ask_deleted": "安価のレスが削除されたため", "expired": "締切までに回答がなかったため"}
 _SURELY_LOST = 30  # seconds after a send, past any cache or slow answer
 _LONGEST_ANSWER = 400  # characters
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    kind: Literal["rules", "ruling", "pick", "paused", "consent", "unknown", "ask_deleted"]
+    kind: Literal["rules", "ruling", "pick", "paused", "consent", "unknown", "ask_deleted", "expired"]
     options: tuple[Option, ...]
     suggestion: str
     free: bool = False
@@ -65,6 +67,8 @@ def _over_replies(case: Case | None) -> Decision | None:
         post, reading = resolution.pending
         options = _words(*(map(str, reading.candidates) if reading.candidates else case.ask.labels), SKIP)
         return Decision("ruling", options, SKIP, free=True, text=post.body, post=post)
+    if resolution.expired:
+        return Decision("expired", _words("reanchor"), "reanchor")
     if resolution.state == "pick":
         options = tuple(Option(str(post.number), note=str(value)) for post, value in resolution.counted)
         return Decision("pick", options, options[0].label)
@@ -101,12 +105,11 @@ def _chosen(decision: Decision, option: str | None) -> str:
 
 
 def one_line(text: str, longest: int = _LONGEST_ANSWER) -> str:
-    """For a fixed line, which has no break, and no link that a board could rewrite under the signature."""
+    """For a fixed line: no break, no link for a board to rewrite, no numbers parted by spaces alone."""
     if len(text) > longest:
         raise UserError("campaign.too_long", most=longest)
-    return (
-        " ".join(text.encode(errors="replace").decode().split()).replace(">>", "レス").replace("＞＞", "レス")
-    )
+    text = " ".join(text.encode(errors="replace").decode().split())
+    return re.sub("[>＞]{2}", "レス", re.sub(r"(?<=\d) (?=\d)", "、", text))
 
 
 def _apply(desk: Desk, decision: Decision, answer: str) -> None:
@@ -120,8 +123,8 @@ def _apply(desk: Desk, decision: Decision, answer: str) -> None:
     elif decision.kind == "pick":
         add_ruling(desk, kinds.Picked, int(answer))
     else:
-        if decision.kind == "ask_deleted":
-            cancel(desk, "安価のレスが削除されたため")
+        if decision.kind in _WHY_AGAIN:
+            cancel(desk, _WHY_AGAIN[decision.kind])
         else:
             desk.play(kinds.Resumed() if decision.kind == "paused" else kinds.Decided(0, "", answer))
         carry_on(desk)

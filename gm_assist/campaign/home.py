@@ -105,7 +105,7 @@ class Home:
             progress = restored.load(Progress)
             for part in progress.parts:
                 part.state = "seen" if part.state == "seen" else "draft"
-            progress.restored, progress.signpost, progress.next_poll = True, False, 0
+            progress.restored, progress.signpost, progress.next_poll = True, 0, 0
             if next_thread:
                 progress.moving = Moving(title=progress.places[-1].title, url=next_thread, by_choice=True)
             restored.save(progress)

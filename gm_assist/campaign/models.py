@@ -98,7 +98,7 @@ class Progress(BaseModel):
     revision: int = 0  # rises whenever what the GM is asked to act on changes
     places: list[Place]
     moving: Moving | None = None
-    signpost: bool = False  # a link to the new thread is still to be left in the old
+    signpost: int = 0  # tries left at leaving a link to the new thread in the old
 
     posted: int = 0  # signed posts seen
     link: str

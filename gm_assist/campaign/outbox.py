@@ -41,7 +41,7 @@ def approve(campaign: Campaign, revision: int, manual: bool = False) -> None:
             redraft(desk)  # it names the old thread's last post
         for part in progress.parts:
             part.state = "manual" if manual else "approved"
-        progress.signpost = bool(progress.moving) and not manual
+        progress.signpost = 1 + _MOST_WAITS if progress.moving and not manual else 0
         progress.revision += 1
         progress.next_poll = min(progress.next_poll, desk.now + desk.config.board.poll_interval)
 
@@ -78,7 +78,7 @@ def _pause(campaign: Campaign) -> float | None:
             or (progress.signpost and not (desk.in_flight or progress.moving))
         ):
             return None
-        longest = max(_interval(desk), _LONGEST_WAIT if part and part.waits else 0)
+        longest = max(_interval(desk), _LONGEST_WAIT if progress.signpost or (part and part.waits) else 0)
         progress.next_post = min(progress.next_post, desk.now + longest)  # the clock may have been set back
         return max(0, progress.next_post - desk.now)
 
@@ -117,16 +117,14 @@ def _judge(desk: Desk, sent: Sent) -> UserError | None:
     progress, part = desk.progress, desk.next_part
     if part is None or part.state != "sending":  # a pasted copy of the thread has already shown it
         return None
-    progress.next_post = desk.now + _interval(desk)
+    _rest_after(desk, sent)
     progress.revision += 1
-    wait = sent.wait or 0
     if sent.kind in ("posted", "unknown"):
         part.state = sent.kind
     elif sent.kind == "consent":
         part.state, part.page = "consent", sent.text
-    elif sent.kind == "wait" and part.waits < _MOST_WAITS and wait < _LONGEST_WAIT:
+    elif sent.kind == "wait" and part.waits < _MOST_WAITS and (sent.wait or 0) < _LONGEST_WAIT:
         part.state, part.waits = "approved", part.waits + 1
-        progress.next_post = max(progress.next_post, desk.now + wait + 1)  # boards round the wait down
     else:
         key = {"human": "campaign.needs_a_person", "unreached": "campaign.unreached"}.get(
             sent.kind, "campaign.refused"
@@ -139,12 +137,19 @@ def _judge(desk: Desk, sent: Sent) -> UserError | None:
 
 
 def _leave_signpost(campaign: Campaign) -> None:
-    """A courtesy outside the record: tried once, since the old thread may have filled meanwhile."""
+    """A courtesy outside the record: never read back, and tried again only after a stated wait."""
     with campaign.desk() as desk:
-        desk.progress.signpost, places, gm = False, desk.progress.places, desk.config.gm
+        tries, places, gm = desk.progress.signpost, desk.progress.places, desk.config.gm
+        desk.progress.signpost = 0
         if len(places) < 2 or (old := places[-2]).archived or old.last >= (old.limits.posts or old.last + 1):
             return
         body = f"次スレはこちらです\n{desk.place.title}\n{desk.place.url}"
-    campaign.client().send(parse_address(old.url), Submission(gm.signed_name, gm.mail, body))
+    sent = campaign.client().send(parse_address(old.url), Submission(gm.signed_name, gm.mail, body))
     with campaign.desk() as desk:
-        desk.progress.next_post = desk.now + _interval(desk)
+        desk.progress.signpost = tries - 1 if sent.kind == "wait" else 0
+        _rest_after(desk, sent)
+
+
+def _rest_after(desk: Desk, sent: Sent) -> None:
+    stated = sent.wait + 1 if sent.wait else 0  # boards round the wait down
+    desk.progress.next_post = desk.now + max(_interval(desk), stated)

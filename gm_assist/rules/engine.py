@@ -85,7 +85,9 @@ def ask(build: Callable[[], Question]) -> Step[Any]:
 
 
 def roll(key: str, count: int, sides: int) -> Step[tuple[int, ...]]:
-    faces: tuple[int, ...] = yield from ask(lambda: Dice(key, count, sides))
+    faces: tuple[int, ...] | None = None
+    while faces is None:
+        faces = yield Dice(key, count, sides)
     return faces
 
 

@@ -1,7 +1,8 @@
 """Moves in, lines out. The live campaign, the audit's replay and a restored backup share this referee.
 
 A seed lives only within one move: the referee stops at the next decision or at the next roll that the
-seed does not cover, so nobody ever chooses with unspent dice in view.
+seed does not cover, so nobody ever chooses with unspent dice in view. The rules get all text
+folded, because that is all of it that a replay from the thread will have.
 """
 
 from collections.abc import Callable, Iterable
@@ -166,7 +167,7 @@ class Referee:
         self._update(last_winner=move.winner)
         question, seed = self.question, seed_of(move, self.run.in_aside)
         if isinstance(question, Choose):
-            self._out.tell(self.run.answer(question.key, move.value))
+            self._out.tell(self.run.answer(question.key, fold(move.value)))
             if seed and question.seeds:
                 self._roll(seed, question)
         else:
@@ -203,13 +204,13 @@ class Referee:
             self._expect(isinstance(self.question, Decide))
             assert self.question is not None
             self._out.say(kinds.Decided(number, self.subject(), act.answer))
-            told = self.run.answer(self.question.key, act.answer)
+            told = self.run.answer(self.question.key, fold(act.answer))
         elif isinstance(act, kinds.Amended):
             self._out.say(replace(act, number=number))
-            told = self.run.amend(act.name, act.value)
+            told = self.run.amend(fold(act.name), fold(act.value))
         else:
             self._out.say(replace(act, number=number))
-            told = self.run.interrupt(act.sort, act.subject, act.detail)
+            told = self.run.interrupt(act.sort, act.subject, fold(act.detail))
         self._out.tell(told)
 
     def _undo(self, move: kinds.Undone, history: Iterable[Position]) -> None:

@@ -31,14 +31,11 @@ def command(
     """Check a campaign's rolls from its threads alone."""
     from gm_assist.audit import audit
     from gm_assist.boards.address import parse_address
-    from gm_assist.boards.sources import read_source
+    from gm_assist.boards.sources import is_url, read_source
     from gm_assist.scenarios import read_scenario
 
     threads = [read_source(source) for source in sources]
-    urls = [
-        None if source == "-" or "/" not in source or Path(source).exists() else parse_address(source).url
-        for source in sources
-    ]
+    urls = [parse_address(source).url if is_url(source) else None for source in sources]
     report = audit(threads, urls, read_scenario(dungeon) if dungeon else None, family, opening)
     if html:
         from gm_assist.audit.page import report_page

@@ -97,6 +97,10 @@ class Gathering:
     def _is_after(self, limit: datetime | None) -> bool:
         return bool(limit and self._clock and self._clock > limit)
 
+    @property
+    def has_expired(self) -> bool:
+        return self._anchor.rule != "nearest" and self._is_after(self.times.closes)
+
     def _is_overdue(self) -> bool:
         closes = self.times.closes
         if self._anchor.rule == "nearest" and closes and self.counted:
@@ -137,7 +141,7 @@ class Gathering:
             return message("anchors.skip_gm")
         if any(self.times) and post.time is None:
             return message("anchors.skip_no_time")
-        if self._anchor.rule != "nearest" and self._is_after(self.times.closes):
+        if self.has_expired:
             return message("anchors.skip_late")
         if post.number in self._rulings:
             return message("anchors.skip_ruled") if self._rulings[post.number] is None else None

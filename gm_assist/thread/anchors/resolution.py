@@ -31,6 +31,7 @@ class Resolution:
     tally: list[tuple[Value, int]] = field(default_factory=list)  # of a vote, most votes first
     tied: list[Value] = field(default_factory=list)
     winner: Post | None = None  # the one reply whose value was taken; a vote or a sum has none
+    expired: bool = False  # still waiting, with the deadline past: no later reply can count
 
 
 def resolve(
@@ -67,7 +68,7 @@ def resolve(
         tally=Counter(value for _, value in counted).most_common() if anchor.rule in VOTES else [],
     )
     if not is_over:
-        return so_far
+        return replace(so_far, expired=gathering.has_expired)
     if anchor.rule in VOTES:
         result = _vote(so_far, anchor.tie or rules.tie, draw)
     elif anchor.rule in ARITHMETIC:

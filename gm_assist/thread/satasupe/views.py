@@ -80,7 +80,7 @@ def _status(state: State, who: Character) -> list[str]:
 def scene_view(state: State) -> list[str]:
     if state.kind == "血戦":
         drawn = marks(state)
-        roster = [f"{drawn[each.name]}【{each.name}】{_standing(state, each)}" for each in state.cast()]
+        roster = [drawn[each.name] + _standing(state, each) for each in state.cast()]
         dark = "【暗闇】" * bool(state.diorama.dark_rounds)
         dark = "【暗闇】" * bool(state.diorama.dark_rounds)
         return [*draw(state), *fixed([*roster, "（肉体点/精神点）", dark])]
@@ -92,7 +92,7 @@ def scene_view(state: State) -> list[str]:
 def _standing(state: State, character: Character) -> str:
     under = "".join(f"({thing.kind})" for thing in state.diorama.at(character.cell))
     points = f"{character.body_points}/{character.mind_points}"
-    return f"{character.cell}{under}:{points}{_condition(state, character)}"
+    return f"【{character.name}・{character.cell}】{points}{under}{_condition(state, character)}"
 
 
 def _condition(state: State, character: Character) -> str:

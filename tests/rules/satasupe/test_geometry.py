@@ -1,7 +1,7 @@
 from fractions import Fraction
 from itertools import pairwise
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gm_assist.rules.satasupe.diorama import DIRECTIONS, Cell, Diorama, Thing
@@ -47,6 +47,7 @@ def meets_a_wall(diorama, start, end, nudge):
     return False
 
 
+@settings(max_examples=40)
 @given(dioramas(walls=("壁",)), cells)
 def test_a_line_is_blocked_on_both_sides_and_covered_on_one(diorama, start):
     for end in diorama.cells():

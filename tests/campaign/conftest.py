@@ -1,0 +1,29 @@
+from contextlib import ExitStack
+from itertools import count
+
+import pytest
+
+from gm_assist.campaign import outbox
+from tests.harness import table_at
+
+
+@pytest.fixture
+def sit(tmp_path, monkeypatch):
+    """Sets up a campaign whose opening is drafted."""
+    monkeypatch.setattr(outbox, "_READ_BACKS", (0,))
+    homes = (tmp_path / f"卓{number}" for number in count())
+    with ExitStack() as stack:
+        yield lambda *arguments, **named: stack.enter_context(table_at(next(homes), *arguments, **named))
+
+
+@pytest.fixture
+def table(sit):
+    """A campaign that waits for the reply to its first roll."""
+    table = sit()
+    table.approve()
+    return table
+
+
+@pytest.fixture(params=["dat", "shitaraba"])
+def protocol(request):
+    return request.param

@@ -1,0 +1,123 @@
+import re
+
+from playwright.sync_api import expect
+
+from gm_assist.campaign import actions, shelf
+
+ART = "　 ∧＿∧\n（　´∀｀）"
+RECORD_ALERTS = """
+window.alerts = [];
+window.Notification = class { static permission = "granted"; constructor(_, { body }) { alerts.push(body); } };
+OscillatorNode.prototype.start = () => alerts.push("tone");
+OscillatorNode.prototype.stop = () => {};
+document.hasFocus = () => false;
+localStorage.notify = true;
+"""
+
+
+def test_a_plain_turn_calls_the_gm_and_takes_one_key(table, tab, show):
+    table.to_a_roll()
+    actions.override(table.campaign, table.seen.revision, "次のイベント", "8", "何も決めずに済む行")
+    table.to_a_roll()
+    tab.add_init_script(RECORD_ALERTS)
+    show(table)
+    table.reply("50")
+    expect(tab).to_have_title(re.compile("^● demo"))
+    assert tab.evaluate("alerts") == ["tone", "tone", "The next post is ready"]
+    tab.keyboard.press("Control+Enter")
+    expect(tab.locator("#now")).to_contain_text("Waiting")
+    assert "▼出目" in table.posts[-1].body and table.seen.turn == 2
+
+
+def test_a_double_click_does_not_go_on_to_the_next_action(table, show):
+    table.until(lambda seen: seen.phase == "decision" and seen.question.key == "answer")
+    tab, posts = show(table), table.posts
+    box = tab.locator("#accept").bounding_box()
+    tab.mouse.move(box["x"] + box["width"] - 10, box["y"] + 10)
+    for clicks in (1, 2):
+        tab.mouse.down(click_count=clicks)
+        tab.mouse.up(click_count=clicks)
+        expect(tab.locator("#approve")).to_be_visible()
+    tab.get_by_role("button", name="Read now").click()  # queued behind anything that the click began
+    expect(tab.locator("[aria-busy]")).to_have_count(0)
+    assert table.posts == posts
+
+
+def test_typing_and_an_open_conversion_outlast_an_update(table, show):
+    table.to_a_roll()
+    table.reply("50")
+    table.until(lambda seen: seen.phase == "draft")
+    tab = show(table)
+    box = tab.get_by_label("Story and AA").first
+    box.fill("朝だ。")
+    keyboard = tab.context.new_cdp_session(tab)
+    keyboard.send("Input.imeSetComposition", {"text": "かね", "selectionStart": 2, "selectionEnd": 2})
+    table.board.fail("challenge")
+    table.send("poll")
+    expect(tab.locator("#trouble")).to_be_visible()
+    table.reply("wktk", "b")
+    expect(tab.locator("#replies")).to_contain_text("wktk")
+    keyboard.send("Input.insertText", {"text": "鐘"})
+    expect(box).to_have_value("朝だ。鐘")
+    expect(tab.locator("#preview")).to_contain_text("朝だ。鐘")
+
+
+def test_a_story_whose_place_goes_is_offered_back(table, show):
+    table.to_a_roll()
+    number = table.reply("50")
+    tab = show(table)
+    tab.get_by_label("Story and AA").first.fill("渾身の一文")
+    actions.rule(table.campaign, table.seen.revision, number, None)
+    expect(tab.locator("#rescued textarea")).to_have_value("渾身の一文")
+
+
+def test_aa_goes_in_at_the_cursor_by_keyboard_alone(table, show):
+    shelf.shelve(table.stage.home, [("定番.mlt", [shelf.Page("犬", "U^ω^\nU"), shelf.Page("モナー", ART)])])
+    tab = show(table)
+    box = tab.get_by_label("Story and AA").first
+    box.fill("前後")
+    tab.keyboard.press("ArrowLeft")
+    for _ in range(2):
+        tab.keyboard.press("Shift+Tab")
+    expect(tab.get_by_role("button", name="Insert AA")).to_have_css("outline-style", "solid")
+    tab.keyboard.press("Enter")
+    tab.keyboard.insert_text("もなー")
+    expect(tab.locator("#shelf figure")).to_have_count(1)
+    expect(tab.locator("#shelf figure")).to_contain_text("モナー")
+    tab.get_by_role("button", name="Insert", exact=True).press("Enter")
+    expect(box).to_have_value(f"前\n{ART}\n後")
+    expect(box).to_be_focused()
+
+
+def test_a_round_of_combat_on_a_map_laid_out_by_clicking(seat, show):
+    table = seat("satasupe")
+    table.until(lambda seen: seen.state.kind == "血戦" and seen.phase == "decision")
+    tab, state = show(table), table.seen.state
+    main, diorama = tab.locator("main"), state.diorama
+    free = next(
+        c for c in diorama.cells() if not (diorama.at(c) or diorama.at(c, "東") or state.occupants(c))
+    )
+    cell = tab.locator(f"[data-cell={free}]")
+    cell.click()
+    expect(tab.locator("#scene h2")).to_contain_text(f"from {free}")
+    tab.get_by_label("A click on the map").select_option("cell:障害物")
+    cell.click()
+    expect(tab.locator("#draft")).to_contain_text(f"【マス・{free}】→【障害物】")
+    expect(tab.locator("[aria-busy]")).to_have_count(0)
+    tab.get_by_label("A click on the map").select_option("edge:壁")
+    box = cell.bounding_box()
+    cell.click(position={"x": box["width"] - 4, "y": box["height"] / 2})
+    expect(tab.locator(f"[data-cell={free.beside('東')}]")).to_have_class("blocked")
+
+    while table.seen.state.round == 1:
+        seen = table.seen
+        expect(main).to_have_attribute("data-revision", str(seen.revision))
+        if seen.phase == "waiting":
+            expect(tab.locator(".piece.acting")).to_have_count(1)
+            table.reply(seen.menu.suggestion, f"player {seen.revision}")
+        else:
+            tab.locator("#now .primary").click()
+            expect(main).not_to_have_attribute("data-revision", str(seen.revision))
+            expect(tab.locator("[aria-busy]")).to_have_count(0)
+    expect(tab.locator("#round")).to_have_text("2")
+    assert any("▼ダイス" in post.body for post in table.posts[-8:])

@@ -1,0 +1,207 @@
+import pytest
+
+from gm_assist.cli.rehearsal import as_text
+from gm_assist.rules.dungeon.odds import odds
+
+
+def words(node):
+    return " ".join(node.text.split())
+
+
+@pytest.mark.parametrize("scenario", ["tutorial", "satasupe"])
+def test_the_page_shows_each_question_of_a_campaign_and_its_one_action_moves_on(seat, scenario):
+    table, met = seat(scenario), set()
+    while (seen := table.seen).phase != "finished":
+        if (sort := (seen.phase, seen.question and seen.question.key)) not in met:
+            met.add(sort)
+            page = table.page(language="ja" if len(met) % 2 else "en")
+            assert page.main["data-phase"] == seen.phase
+            assert len(page.select("#now .primary")) <= 1
+        if seen.phase == "waiting":
+            table.stage.step()
+        else:
+            table.do("approve" if seen.phase == "draft" else "decide")
+    assert table.page().select_one("#now a.primary")["href"] == "/audit?campaign=demo"
+    assert len(table.page("/c/demo/log").select(".log li")) > 3
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"), [("ja", "ja"), ("en-GB,ja;q=0.8", "en"), ("fr,ja-JP;q=0.5", "ja"), ("fr", "en")]
+)
+def test_the_language_follows_the_browser_unless_set(table, header, expected):
+    assert table.page("/", header).html["lang"] == expected
+    table.do("/language", language="ja")
+    assert table.page("/", header).html["lang"] == "ja"
+
+
+@pytest.mark.parametrize("scenario", ["castle", "satasupe"])
+def test_every_control_has_a_label(seat, scenario):
+    table = seat(scenario)
+    table.until(
+        lambda seen: seen.waiting and seen.waiting.replies and getattr(seen.state, "kind", "血戦") == "血戦"
+    )
+    for path in ("/", "/new", "/shelf", "/audit", "/simulate", "/c/demo"):
+        for control in table.page(path).select(
+            "input:not([type=hidden], [hidden]), select, textarea, button"
+        ):
+            label = control if control.name == "button" else control.find_parent("label")
+            assert control.get("aria-label") or (label and label.text.strip()), control
+
+
+def test_a_story_goes_out_with_its_spaces_and_cannot_forge_a_fixed_line(table):
+    slot = next(block.slot for block in table.seen.draft.blocks if block.slot)
+    story = {f"story.{slot}": "　 ∧＿∧\r\n ▼出目　1 ≦ 99 成功"}
+    table.do("stories", **story)
+    table.do("stories", **{f"story.{slot}": " a  b"})
+    assert len(table.page().select("#editor .banner.warn")) == 2
+    table.do("approve", **story)
+    assert "　 ∧＿∧\n. ▼出目" in "\n".join(post.body for post in table.posts)
+
+
+def test_replies_are_marked_and_an_unclear_one_hides_the_outcome(table):
+    table.to_a_roll()
+    table.reply("wktk")
+    table.reply("12か34", "b")
+    page = table.page()
+    assert [words(chip) for chip in page.select("#replies .chip")] == ["Skipped", "Unclear"]
+    assert [button["value"] for button in page.select("#options button")] == ["12", "34", "skip"]
+    assert "▼出目" not in page.text and not page.select("#accept")
+    assert table.send("decide", option="")["field"] == table.send("decide", option="犬")["field"] == "option"
+    table.do("decide", option="34")
+    assert "「34」と読みます" in table.draft
+
+
+def test_a_counted_reply_can_be_overruled(table):
+    table.to_a_roll()
+    number = table.reply("50")
+    assert table.send("rule", number=number, value="")["field"] == "value"
+    table.do("rule", number=number, void="1")
+    assert table.seen.phase == "waiting"
+
+
+def test_an_anchor_is_shown_back_before_it_is_set_and_a_vote_is_tallied(table):
+    table.to_a_roll()
+    table.do("one-off", sort="投票", subject="夕飯", detail="鍋、寿司")
+    assert table.send("anchor", anchor="↓なんとか")["field"] == "anchor"
+    assert "most votes" in table.do("anchor", anchor="↓1～5で多数決", confirmed="↓2")["html"]
+    assert table.seen.draft.anchor == "↓1"
+    table.do("anchor", anchor="↓1～5で多数決", confirmed="↓1～5で多数決")
+    table.do("approve")
+    for who, vote in zip("abc", ["鍋", "寿司", "鍋"], strict=True):
+        table.reply(vote, who)
+    assert [words(row) for row in table.page().select(".tally li")] == ["鍋Votes: 2", "寿司Votes: 1"]
+    table.do("close")
+    assert "「鍋」に決定" in table.draft
+
+
+@pytest.mark.parametrize(
+    ("action", "fields", "at"),
+    [
+        ("override", {"field": "ターン", "value": "999", "reason": "誤り"}, "value"),
+        ("override", {"field": "ターン", "value": "2", "reason": " "}, "reason"),
+        ("override", {"field": "ターン", "value": "2", "reason": "長" * 500}, "reason"),
+        ("override", {"field": "体重", "value": "2", "reason": "誤り"}, "field"),
+        ("modifier", {"field": "判定", "label": "", "value": "5", "reason": "霧"}, "label"),
+        ("modifier", {"field": "判定", "label": "霧", "value": "濃い", "reason": "霧"}, "value"),
+        ("one-off", {"sort": "判定", "subject": "跳躍", "detail": "120"}, "detail"),
+        ("one-off", {"sort": "ダイス", "subject": "運", "detail": "1D6/0"}, "detail"),
+        ("one-off", {"sort": "戦闘", "subject": "猫"}, "subject"),
+        ("move", {"url": "どこか"}, "url"),
+        ("move", {"title": "長" * 100}, "title"),
+        ("paste", {"posts": "スレではない"}, "posts"),
+    ],
+)
+def test_a_bad_value_is_refused_beside_its_field(table, action, fields, at):
+    table.to_a_roll()
+    before = table.seen.revision
+    assert table.send(action, **fields)["field"] == at
+    assert table.page().select(f"form[action='/c/demo/{action}'] [name={at}]")
+    assert table.seen.revision == before
+
+
+def test_a_modifier_shows_in_the_tracker_and_undoing_it_in_public_needs_a_reason(table):
+    table.do("modifier", field="判定", label="濃霧", value="－１０", reason="天候")
+    assert "濃霧 -10" in words(table.page().select_one("#tracker"))
+    table.to_a_roll()
+    assert table.send("undo")["field"] == "reason"
+    table.do("undo", reason="晴れました")
+    assert "▼訂正" in table.draft and "濃霧" not in table.page().select_one("#tracker").text
+
+
+def test_another_event_replaces_the_one_rolled(table):
+    table.to_a_roll()
+    table.reply("50")
+    form = table.page().select_one("#event form")
+    hidden = {field["name"]: field["value"] for field in form.select("[type=hidden]")}
+    other = form.select_one("[type=radio]:not([checked])")["value"]
+    table.do("override", **hidden, value=other, reason="演出")
+    assert table.page().select_one("#event [checked]")["value"] == other
+
+
+def test_a_battle_shows_the_exact_odds_of_each_pick(table):
+    table.until(lambda seen: seen.question.key == "pick")
+    chances, page = odds(table.seen.question.about.matchup).chances, table.page()
+    assert [float(cell.text[:-1]) for cell in page.select(".odds td")] == pytest.approx(chances, abs=0.005)
+    assert float(page.select_one(".odds .suggested").text[:-1]) == pytest.approx(max(chances), abs=0.005)
+    assert page.select(".itemised .rate")
+
+
+def test_an_unknown_send_is_put_to_the_gm(table):
+    table.board.fail("reset", on="write")
+    table.do("approve")
+    assert "Did the post arrive?" in table.page().select_one("#now").text
+    table.do("decide", option="resend")
+    assert sum("▼開幕" in post.body for post in table.posts) == 1
+
+
+def test_consent_is_shown_and_given(seat):
+    table = seat(protocol="dat", consent=True)
+    table.do("approve")
+    assert table.page().select_one("#decision blockquote").text == table.seen.decision.text
+    table.do("decide")
+    assert "▼開幕" in table.posts[1].body
+
+
+def test_trouble_is_told_and_pasted_replies_go_on(table):
+    table.to_a_roll()
+    table.board.post(table.stage.url, "42")
+    table.board.fail("challenge")
+    problem = table.send("poll")["error"]
+    assert problem in table.page().select_one("#trouble").text
+    table.do("paste", posts="\r\n".join(map(as_text, table.posts[-2:])))
+    assert "「42」" in table.draft
+
+
+def test_moving_says_that_it_leaves_a_link_and_can_be_called_off(table):
+    table.to_a_roll()
+    table.do("move", title="城 その2")
+    assert "leaves a link" in table.page().select_one("#moving").text
+    table.do("stay")
+    assert not table.page().select("#moving")
+    table.do("move")
+    table.do("approve")
+    assert len(table.seen.places) == 2
+
+
+def test_a_night_ends_and_the_next_starts_with_a_recap(table):
+    table.until(lambda seen: seen.turn > 1 and seen.phase == "waiting")
+    table.do("pause")
+    table.do("approve")
+    assert "Paused" in table.page("/").select_one(".campaign").text
+    assert table.do("recap") == {"go": "/c/demo"}
+    assert table.draft.index("▼再開") < table.draft.index("あらすじ") < table.draft.index("▼安価")
+
+
+def test_the_pulse_changes_with_a_reply_and_not_with_an_empty_poll(table, monkeypatch):
+    monkeypatch.setattr("gm_assist.console.play._BETWEEN_LOOKS", 0)
+    table.to_a_roll()
+    stamp = table.client.get("/c/demo/pulse").json["stamp"]
+    table.do("poll")
+    assert table.client.get(f"/c/demo/pulse?stamp={stamp}").json["stamp"] == stamp
+    table.reply("wktk")
+    assert table.client.get(f"/c/demo/pulse?stamp={stamp}").json["stamp"] != stamp
+
+
+def test_a_damaged_campaign_does_not_hide_the_others(table):
+    table.stage.home.path("broken").write_bytes(b"not a database" * 100)
+    assert [words(name).split()[0] for name in table.page("/").select("main h2")] == ["demo", "broken"]

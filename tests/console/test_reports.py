@@ -1,0 +1,42 @@
+from io import BytesIO
+
+from bs4 import BeautifulSoup
+
+from gm_assist.console import forecast
+from gm_assist.simulate import clear_chance
+
+
+def report(table, answer):
+    response = table.client.get(BeautifulSoup(answer["html"], "lxml").iframe["src"])
+    assert response.headers["Content-Security-Policy"].startswith(
+        "default-src 'none'; style-src 'unsafe-inline';"
+    )
+    return BeautifulSoup(response.text, "lxml").main.text
+
+
+def test_a_campaign_is_audited_from_its_urls_and_a_spoiled_copy_fails(table):
+    table.until(lambda seen: seen.turn > 2 and seen.phase == "waiting")
+    urls = table.page("/audit?campaign=demo").select_one("[name=urls]").text
+    honest = report(table, table.do("/audit", urls=urls, scenario="campaign:demo"))
+    copy = table.board.raw(urls).decode("cp51932").replace("▼判定1のキー　#", "▼判定1のキー　#0")
+    spoiled = report(table, table.do("/audit", files=(BytesIO(copy.encode()), "thread.txt")))
+    assert "Verified" in honest and "Verified" not in spoiled
+
+
+def test_a_bad_source_is_refused_beside_its_field(table):
+    assert table.send("/audit")["field"] == table.send("/audit", urls="C:/thread.dat")["field"] == "urls"
+    refusal = table.send("/audit", files=(BytesIO(b"hello"), "memo.txt"))
+    assert refusal["field"] == "files" and "memo.txt" in refusal["error"]
+
+
+def test_a_dungeon_is_simulated(table):
+    assert table.campaign.game.title in report(table, table.do("/simulate", scenario="campaign:demo", runs=2))
+    assert table.send("/simulate", scenario="satasupe", runs=2)["field"] == "scenario"
+
+
+def test_the_chance_of_clearing_follows_the_state(table):
+    table.do("override", field="ターン", value="20", reason="試験")
+    table.page()
+    table.app.extensions["forecasts"]._worker.submit(int).result()
+    assert clear_chance(table.seen.game, table.seen.step_start, forecast.RUNS) == 0
+    assert table.page().select_one("#chance b").text == "0"

@@ -1,0 +1,45 @@
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+from gm_assist.scenarios.sheets import import_bytes
+
+SAMPLES = Path(__file__).parents[1] / "scenarios" / "samples"
+
+
+@pytest.fixture
+def table(seat):
+    return seat("satasupe")
+
+
+@pytest.mark.parametrize("name", ["service.json", "ccfolia.json", "table.txt"])
+def test_an_import_is_shown_before_it_is_applied(table, name):
+    data = (SAMPLES / name).read_bytes()
+    read, before = import_bytes(data, name), table.seen.revision
+    names = [*(sheet.name for sheet in read.characters), *read.tables]
+    shown = BeautifulSoup(table.do("import", file=(BytesIO(data), name), reason="追加")["html"], "lxml")
+    assert all(each in shown.text for each in names) and table.seen.revision == before
+    table.do("import", text=data.decode(), confirmed=shown.input["value"], reason="追加")
+    state = table.seen.state
+    assert all(state[sheet.name].sheet.weapons == sheet.weapons for sheet in read.characters)
+    assert read.tables.items() <= state.tables.items()
+    assert table.send("import", text="{")["field"] == "text"
+
+
+def test_the_map_is_laid_out_and_bad_places_are_named(table):
+    table.until(lambda seen: seen.state.kind == "血戦")
+
+    def lay(brush, place):
+        return table.send("map", brush=brush, place=place, reason="配置")
+
+    for brush in ("cell:なし", "cell:水場", "cell:障害物", "cell:水場"):
+        assert lay(brush, "ｂ２") == {}
+    assert list(map(str, table.seen.state.diorama.things["B2"])) == ["障害物"]
+    name = table.seen.state.cast()[0].name
+    lay(f"piece:{name}・位置", "B2")
+    assert str(table.seen.state[name].cell) == "B2"
+    assert lay("cell:水場", "Z9")["field"] == lay("edge:壁", "B2")["field"] == "place"
+    assert "from B2" in table.page("/c/demo?from=B2").select_one("#scene h2").text
+    assert table.page("/c/demo?from=Z99").select(".map")
