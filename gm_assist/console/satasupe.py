@@ -17,6 +17,7 @@ from gm_assist.rules.satasupe.scene import TRACK
 from gm_assist.rules.satasupe.sheets import Sheet
 from gm_assist.rules.satasupe.sight import Sight, line_of_fire
 from gm_assist.rules.satasupe.state import State
+from gm_assist.thread.text import fold
 
 pages = Blueprint("satasupe", __name__, url_prefix="/c/<name>")
 _IN_CELLS = [kind for kind in STRENGTH if kind not in (*ON_EDGES, "スリップゾーン")]
@@ -101,7 +102,7 @@ def take_in(name: str) -> Answer:
     with beside("file" if upload else "text"):
         read = import_bytes(upload[1], upload[0]) if upload else import_text(typed("text"), t("map.pasted"))
         lines = [("キャラクター", _line(sheet)) for sheet in read.characters]
-        lines += [(f"表・{title}", table.line()) for title, table in read.tables.items()]
+        lines += [(f"表・{title}", _unfoldable(table.line())) for title, table in read.tables.items()]
         changes = [(field, one_line(line, _LONGEST_LINE)) for field, line in lines]
     digest = fingerprint(dict(changes))
     if typed("confirmed") != digest or "show" in request.args:
@@ -118,3 +119,11 @@ def _line(sheet: Sheet) -> str:
     """The sheet is posted in the thread, so without its items' descriptions, which no rule reads."""
     bare = {key: tuple(item.but(text="") for item in getattr(sheet, key)) for key in ("items", "talents")}
     return sheet.but(**bare).line()
+
+
+def _unfoldable(json: str) -> str:
+    """The rules get an amendment folded. As escapes, the spaces and wide signs of a table's prose survive."""
+    return "".join(
+        sign if fold(sign) == sign else "\\u" + sign.encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
+        for sign in json
+    )

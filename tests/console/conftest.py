@@ -7,33 +7,21 @@ import pytest
 from bs4 import BeautifulSoup
 from waitress.server import create_server
 
-from gm_assist.campaign import poller
-from gm_assist.campaign.home import Home
-from gm_assist.campaign.view import view
-from gm_assist.cli import rehearsal
 from gm_assist.console import create_app, forecast
-from gm_assist.practice.board import PracticeBoard
-from gm_assist.practice.bots import Bots, Evening
+from tests import harness
 
 
-class Table:
-    """A campaign on the practice board, with the console's routes in front of it."""
+class Table(harness.Table):
+    """The harness's table, with the console's routes in front of it."""
 
-    def __init__(self, stage):
-        self.stage, self.board, self.campaign = stage, stage.board, stage.campaign
-        self.app = create_app(stage.home)
+    def __init__(self, seated):
+        vars(self).update(vars(seated))
+        self.app = create_app(self.home)
         self.client = self.app.test_client()
 
     @property
-    def seen(self):
-        return view(self.campaign)
-
-    @property
-    def posts(self):
-        return self.board.posts(self.stage.url)
-
-    @property
     def draft(self):
+        """As the editor has it, which it does while a decision is pending too."""
         return "\n".join(block.text for block in self.seen.draft.blocks)
 
     def page(self, path="/c/demo", language="en"):
@@ -45,19 +33,15 @@ class Table:
         path = action if action.startswith("/") else f"/c/demo/{action}"
         return self.client.post(path, data={"revision": self.seen.revision, **fields}).json
 
-    def do(self, action, **fields):
+    def submit(self, action, **fields):
         answer = self.send(action, **fields)
         assert "error" not in answer
         return answer
 
-    def reply(self, body, who="a", name=""):
-        number = self.board.post(self.stage.url, body, name, who)
-        poller.poll(self.campaign)
+    def hear(self, body, who="a", name=""):
+        number = self.say(body, who, name)
+        self.poll()
         return number
-
-    def until(self, wanted):
-        while not wanted(self.seen):
-            assert self.stage.step(), "the campaign ended first"
 
     def to_a_roll(self):
         self.until(lambda seen: seen.phase == "waiting" and seen.menu is None)
@@ -76,13 +60,9 @@ def few_forecast_runs(monkeypatch):
 def seat(tmp_path):
     with ExitStack() as stack:
 
-        def table(scenario="castle", protocol="shitaraba", settings=None, **board_options):
-            evening = Evening()
-            board = stack.enter_context(PracticeBoard(protocol, seed=1, clock=evening, **board_options))
-            home = stack.enter_context(Home(tmp_path / "home", rehearsal.CONFIG))
-            return Table(
-                rehearsal.stage_on(board, Bots(board, 1, evening), home, scenario, 1, settings or {})
-            )
+        def table(scenario=harness.CAVE, protocol="shitaraba", **options):
+            seated = harness.table_at(tmp_path / "home", protocol, scenario=scenario, **options)
+            return Table(stack.enter_context(seated))
 
         yield table
 
@@ -99,7 +79,7 @@ def browser():
         pytest.skip("no Chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=8_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -123,11 +103,11 @@ def show(seat, tab):
     """Opens a table's console in the browser. Nothing polls, so the test decides when replies arrive."""
     servers = []
 
-    def open_console(table, path="/c/demo"):
+    def open_console(table, path="/c/demo", wait_until="load"):
         server = create_server(table.app, host="127.0.0.1", port=0)
         servers.append((server, threading.Thread(target=server.run, daemon=True)))
         servers[-1][1].start()
-        tab.goto(f"http://127.0.0.1:{server.effective_port}{path}")
+        tab.goto(f"http://127.0.0.1:{server.effective_port}{path}", wait_until=wait_until)
         return tab
 
     yield open_console

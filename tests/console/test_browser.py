@@ -7,21 +7,22 @@ from gm_assist.campaign import actions, shelf
 ART = "　 ∧＿∧\n（　´∀｀）"
 RECORD_ALERTS = """
 window.alerts = [];
-window.Notification = class { static permission = "granted"; constructor(_, { body }) { alerts.push(body); } };
+window.Notification = class {
+  static permission = "granted";
+  constructor(_, { body }) { alerts.push(body); }
+};
 OscillatorNode.prototype.start = () => alerts.push("tone");
 OscillatorNode.prototype.stop = () => {};
 document.hasFocus = () => false;
-localStorage.notify = true;
+if (location.host) localStorage.notify = true;
 """
 
 
 def test_a_plain_turn_calls_the_gm_and_takes_one_key(table, tab, show):
     table.to_a_roll()
-    actions.override(table.campaign, table.seen.revision, "次のイベント", "8", "何も決めずに済む行")
-    table.to_a_roll()
     tab.add_init_script(RECORD_ALERTS)
     show(table)
-    table.reply("50")
+    table.reply_for(10)  # a success, whose events leave nothing to decide
     expect(tab).to_have_title(re.compile("^● demo"))
     assert tab.evaluate("alerts") == ["tone", "tone", "The next post is ready"]
     tab.keyboard.press("Control+Enter")
@@ -45,7 +46,7 @@ def test_a_double_click_does_not_go_on_to_the_next_action(table, show):
 
 def test_typing_and_an_open_conversion_outlast_an_update(table, show):
     table.to_a_roll()
-    table.reply("50")
+    table.hear("50")
     table.until(lambda seen: seen.phase == "draft")
     tab = show(table)
     box = tab.get_by_label("Story and AA").first
@@ -55,16 +56,47 @@ def test_typing_and_an_open_conversion_outlast_an_update(table, show):
     table.board.fail("challenge")
     table.send("poll")
     expect(tab.locator("#trouble")).to_be_visible()
-    table.reply("wktk", "b")
+    table.hear("wktk", "b")
     expect(tab.locator("#replies")).to_contain_text("wktk")
     keyboard.send("Input.insertText", {"text": "鐘"})
     expect(box).to_have_value("朝だ。鐘")
     expect(tab.locator("#preview")).to_contain_text("朝だ。鐘")
 
 
+def test_what_is_typed_before_the_script_has_loaded_is_saved(table, tab, show):
+    held = []
+    tab.route("**/editor.js", lambda route: held.append(route))
+    show(table, wait_until="commit")
+    tab.get_by_label("Story and AA").first.fill("待ちきれない")
+    while not held:
+        tab.wait_for_timeout(10)
+    held[0].continue_()
+    expect(tab.locator("#preview")).to_contain_text("待ちきれない")
+
+
+def test_a_story_that_could_not_be_saved_is_saved_once_it_can_be(table, show):
+    tab = show(table)
+    tab.route("**/stories", lambda route: route.abort(), times=1)
+    tab.get_by_label("Story and AA").first.fill("二度目で届く")
+    expect(tab.locator("#preview")).to_contain_text("二度目で届く")
+
+
+def test_what_is_typed_while_the_approval_is_on_its_way_is_offered_back(table, show):
+    tab, held = show(table), []
+    tab.route("**/approve", lambda route: held.append(route))
+    box = tab.get_by_label("Story and AA").first
+    box.fill("間に合った")
+    with tab.expect_request("**/approve"):
+        tab.keyboard.press("Control+Enter")
+    box.fill("間に合わなかった")
+    held[0].continue_()
+    expect(tab.locator("#rescued textarea")).to_have_value("間に合わなかった")
+    assert "間に合った" in table.posts[1].body
+
+
 def test_a_story_whose_place_goes_is_offered_back(table, show):
     table.to_a_roll()
-    number = table.reply("50")
+    number = table.hear("50")
     tab = show(table)
     tab.get_by_label("Story and AA").first.fill("渾身の一文")
     actions.rule(table.campaign, table.seen.revision, number, None)
@@ -72,7 +104,7 @@ def test_a_story_whose_place_goes_is_offered_back(table, show):
 
 
 def test_aa_goes_in_at_the_cursor_by_keyboard_alone(table, show):
-    shelf.shelve(table.stage.home, [("定番.mlt", [shelf.Page("犬", "U^ω^\nU"), shelf.Page("モナー", ART)])])
+    shelf.shelve(table.home, [("定番.mlt", [shelf.Page("犬", "U^ω^\nU"), shelf.Page("モナー", ART)])])
     tab = show(table)
     box = tab.get_by_label("Story and AA").first
     box.fill("前後")
@@ -114,7 +146,7 @@ def test_a_round_of_combat_on_a_map_laid_out_by_clicking(seat, show):
         expect(main).to_have_attribute("data-revision", str(seen.revision))
         if seen.phase == "waiting":
             expect(tab.locator(".piece.acting")).to_have_count(1)
-            table.reply(seen.menu.suggestion, f"player {seen.revision}")
+            table.hear(seen.menu.suggestion, f"player {seen.revision}")
         else:
             tab.locator("#now .primary").click()
             expect(main).not_to_have_attribute("data-revision", str(seen.revision))

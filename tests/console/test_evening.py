@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from gm_assist.audit import audit
 from gm_assist.practice.board import PracticeBoard
 from gm_assist.thread.post import Thread
+from tests.harness import CAVE
 
 CONFIG = "[board]\npost_interval = 0\npoll_interval = 0.1\n"
 STORY = "　 ∧＿∧\n（　´∀｀）＜ 行くぞ"
@@ -69,7 +70,8 @@ class Evening:
         self.moving_on(lambda: self.tab.keyboard.press("Control+Enter"))
 
     def reply(self, body):
-        self.moving_on(lambda: self.board.post(self.url, body, who=f"player {next(self.players)}"))
+        self.board.post(self.url, body, who=f"player {next(self.players)}")
+        expect(self.main).not_to_have_attribute("data-phase", "waiting")
 
     def to_the_next_wait(self):
         while self.phase() != "waiting":
@@ -90,13 +92,16 @@ def test_an_evening(tab, program):
         tab.get_by_role("link", name="New campaign").click()
         tab.get_by_label("Thread URL").fill(url)
         tab.get_by_label("Campaign name").fill("金曜の城")
+        tab.get_by_label("Scenario", exact=True).select_option("upload:")
+        tab.get_by_label("Scenario file").set_input_files(CAVE)
+        expect(tab.locator("#opening")).to_contain_text("洞穴の奥の宝")
         tab.get_by_text("House rules").click()
         tab.get_by_label("Base rate of checks").fill("200")
         tab.get_by_role("button", name="Create the campaign").click()
         expect(tab.get_by_label("Base rate of checks")).to_have_accessible_description(re.compile("100"))
-        tab.get_by_label("Base rate of checks").fill("70")
+        tab.get_by_label("Base rate of checks").fill("65")
         tab.keyboard.press("Tab")
-        expect(tab.locator("#opening")).to_contain_text("判定は基本70％")
+        expect(tab.locator("#opening")).to_contain_text("判定は基本65％")
         tab.get_by_role("button", name="Create the campaign").click()
 
         # An edited draft.

@@ -12,9 +12,9 @@ SUBJECT, STORY = "=1+1|<b>[[x]]", "```\n#ref(x)\n　 ∧＿∧"
 @pytest.fixture
 def played(table):
     table.to_a_roll()
-    table.do("one-off", sort="判定", subject=SUBJECT, detail="60")
+    table.submit("one-off", sort="判定", subject=SUBJECT, detail="60")
     slot = next(block.slot for block in table.seen.draft.blocks if block.slot)
-    table.do("approve", **{f"story.{slot}": STORY})
+    table.submit("approve", **{f"story.{slot}": STORY})
     table.until(lambda seen: seen.turn > 2 and seen.phase == "waiting")
     return table
 

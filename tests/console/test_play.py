@@ -18,9 +18,9 @@ def test_the_page_shows_each_question_of_a_campaign_and_its_one_action_moves_on(
             assert page.main["data-phase"] == seen.phase
             assert len(page.select("#now .primary")) <= 1
         if seen.phase == "waiting":
-            table.stage.step()
+            table.step()
         else:
-            table.do("approve" if seen.phase == "draft" else "decide")
+            table.submit("approve" if seen.phase == "draft" else "decide")
     assert table.page().select_one("#now a.primary")["href"] == "/audit?campaign=demo"
     assert len(table.page("/c/demo/log").select(".log li")) > 3
 
@@ -30,7 +30,7 @@ def test_the_page_shows_each_question_of_a_campaign_and_its_one_action_moves_on(
 )
 def test_the_language_follows_the_browser_unless_set(table, header, expected):
     assert table.page("/", header).html["lang"] == expected
-    table.do("/language", language="ja")
+    table.submit("/language", language="ja")
     assert table.page("/", header).html["lang"] == "ja"
 
 
@@ -51,46 +51,46 @@ def test_every_control_has_a_label(seat, scenario):
 def test_a_story_goes_out_with_its_spaces_and_cannot_forge_a_fixed_line(table):
     slot = next(block.slot for block in table.seen.draft.blocks if block.slot)
     story = {f"story.{slot}": "　 ∧＿∧\r\n ▼出目　1 ≦ 99 成功"}
-    table.do("stories", **story)
-    table.do("stories", **{f"story.{slot}": " a  b"})
+    table.submit("stories", **story)
+    table.submit("stories", **{f"story.{slot}": " a  b"})
     assert len(table.page().select("#editor .banner.warn")) == 2
-    table.do("approve", **story)
+    table.submit("approve", **story)
     assert "　 ∧＿∧\n. ▼出目" in "\n".join(post.body for post in table.posts)
 
 
 def test_replies_are_marked_and_an_unclear_one_hides_the_outcome(table):
     table.to_a_roll()
-    table.reply("wktk")
-    table.reply("12か34", "b")
+    table.hear("wktk")
+    table.hear("12か34", "b")
     page = table.page()
     assert [words(chip) for chip in page.select("#replies .chip")] == ["Skipped", "Unclear"]
     assert [button["value"] for button in page.select("#options button")] == ["12", "34", "skip"]
     assert "▼出目" not in page.text and not page.select("#accept")
     assert table.send("decide", option="")["field"] == table.send("decide", option="犬")["field"] == "option"
-    table.do("decide", option="34")
+    table.submit("decide", option="34")
     assert "「34」と読みます" in table.draft
 
 
 def test_a_counted_reply_can_be_overruled(table):
     table.to_a_roll()
-    number = table.reply("50")
+    number = table.hear("50")
     assert table.send("rule", number=number, value="")["field"] == "value"
-    table.do("rule", number=number, void="1")
+    table.submit("rule", number=number, void="1")
     assert table.seen.phase == "waiting"
 
 
 def test_an_anchor_is_shown_back_before_it_is_set_and_a_vote_is_tallied(table):
     table.to_a_roll()
-    table.do("one-off", sort="投票", subject="夕飯", detail="鍋、寿司")
+    table.submit("one-off", sort="投票", subject="夕飯", detail="鍋、寿司")
     assert table.send("anchor", anchor="↓なんとか")["field"] == "anchor"
-    assert "most votes" in table.do("anchor", anchor="↓1～5で多数決", confirmed="↓2")["html"]
+    assert "most votes" in table.submit("anchor", anchor="↓1～5で多数決", confirmed="↓2")["html"]
     assert table.seen.draft.anchor == "↓1"
-    table.do("anchor", anchor="↓1～5で多数決", confirmed="↓1～5で多数決")
-    table.do("approve")
+    table.submit("anchor", anchor="↓1～5で多数決", confirmed="↓1～5で多数決")
+    table.submit("approve")
     for who, vote in zip("abc", ["鍋", "寿司", "鍋"], strict=True):
-        table.reply(vote, who)
+        table.hear(vote, who)
     assert [words(row) for row in table.page().select(".tally li")] == ["鍋Votes: 2", "寿司Votes: 1"]
-    table.do("close")
+    table.submit("close")
     assert "「鍋」に決定" in table.draft
 
 
@@ -120,21 +120,21 @@ def test_a_bad_value_is_refused_beside_its_field(table, action, fields, at):
 
 
 def test_a_modifier_shows_in_the_tracker_and_undoing_it_in_public_needs_a_reason(table):
-    table.do("modifier", field="判定", label="濃霧", value="－１０", reason="天候")
+    table.submit("modifier", field="判定", label="濃霧", value="－１０", reason="天候")
     assert "濃霧 -10" in words(table.page().select_one("#tracker"))
     table.to_a_roll()
     assert table.send("undo")["field"] == "reason"
-    table.do("undo", reason="晴れました")
+    table.submit("undo", reason="晴れました")
     assert "▼訂正" in table.draft and "濃霧" not in table.page().select_one("#tracker").text
 
 
 def test_another_event_replaces_the_one_rolled(table):
     table.to_a_roll()
-    table.reply("50")
+    table.hear("50")
     form = table.page().select_one("#event form")
     hidden = {field["name"]: field["value"] for field in form.select("[type=hidden]")}
     other = form.select_one("[type=radio]:not([checked])")["value"]
-    table.do("override", **hidden, value=other, reason="演出")
+    table.submit("override", **hidden, value=other, reason="演出")
     assert table.page().select_one("#event [checked]")["value"] == other
 
 
@@ -148,47 +148,47 @@ def test_a_battle_shows_the_exact_odds_of_each_pick(table):
 
 def test_an_unknown_send_is_put_to_the_gm(table):
     table.board.fail("reset", on="write")
-    table.do("approve")
+    table.submit("approve")
     assert "Did the post arrive?" in table.page().select_one("#now").text
-    table.do("decide", option="resend")
+    table.submit("decide", option="resend")
     assert sum("▼開幕" in post.body for post in table.posts) == 1
 
 
 def test_consent_is_shown_and_given(seat):
     table = seat(protocol="dat", consent=True)
-    table.do("approve")
+    table.submit("approve")
     assert table.page().select_one("#decision blockquote").text == table.seen.decision.text
-    table.do("decide")
+    table.submit("decide")
     assert "▼開幕" in table.posts[1].body
 
 
 def test_trouble_is_told_and_pasted_replies_go_on(table):
     table.to_a_roll()
-    table.board.post(table.stage.url, "42")
+    table.board.post(table.url, "42")
     table.board.fail("challenge")
     problem = table.send("poll")["error"]
     assert problem in table.page().select_one("#trouble").text
-    table.do("paste", posts="\r\n".join(map(as_text, table.posts[-2:])))
+    table.submit("paste", posts="\r\n".join(map(as_text, table.posts[-2:])))
     assert "「42」" in table.draft
 
 
 def test_moving_says_that_it_leaves_a_link_and_can_be_called_off(table):
     table.to_a_roll()
-    table.do("move", title="城 その2")
+    table.submit("move", title="城 その2")
     assert "leaves a link" in table.page().select_one("#moving").text
-    table.do("stay")
+    table.submit("stay")
     assert not table.page().select("#moving")
-    table.do("move")
-    table.do("approve")
+    table.submit("move")
+    table.submit("approve")
     assert len(table.seen.places) == 2
 
 
 def test_a_night_ends_and_the_next_starts_with_a_recap(table):
     table.until(lambda seen: seen.turn > 1 and seen.phase == "waiting")
-    table.do("pause")
-    table.do("approve")
+    table.submit("pause")
+    table.submit("approve")
     assert "Paused" in table.page("/").select_one(".campaign").text
-    assert table.do("recap") == {"go": "/c/demo"}
+    assert table.submit("recap") == {"go": "/c/demo"}
     assert table.draft.index("▼再開") < table.draft.index("あらすじ") < table.draft.index("▼安価")
 
 
@@ -196,12 +196,12 @@ def test_the_pulse_changes_with_a_reply_and_not_with_an_empty_poll(table, monkey
     monkeypatch.setattr("gm_assist.console.play._BETWEEN_LOOKS", 0)
     table.to_a_roll()
     stamp = table.client.get("/c/demo/pulse").json["stamp"]
-    table.do("poll")
+    table.submit("poll")
     assert table.client.get(f"/c/demo/pulse?stamp={stamp}").json["stamp"] == stamp
-    table.reply("wktk")
+    table.hear("wktk")
     assert table.client.get(f"/c/demo/pulse?stamp={stamp}").json["stamp"] != stamp
 
 
 def test_a_damaged_campaign_does_not_hide_the_others(table):
-    table.stage.home.path("broken").write_bytes(b"not a database" * 100)
+    table.home.path("broken").write_bytes(b"not a database" * 100)
     assert [words(name).split()[0] for name in table.page("/").select("main h2")] == ["demo", "broken"]

@@ -17,9 +17,9 @@ def report(table, answer):
 def test_a_campaign_is_audited_from_its_urls_and_a_spoiled_copy_fails(table):
     table.until(lambda seen: seen.turn > 2 and seen.phase == "waiting")
     urls = table.page("/audit?campaign=demo").select_one("[name=urls]").text
-    honest = report(table, table.do("/audit", urls=urls, scenario="campaign:demo"))
+    honest = report(table, table.submit("/audit", urls=urls, scenario="campaign:demo"))
     copy = table.board.raw(urls).decode("cp51932").replace("▼判定1のキー　#", "▼判定1のキー　#0")
-    spoiled = report(table, table.do("/audit", files=(BytesIO(copy.encode()), "thread.txt")))
+    spoiled = report(table, table.submit("/audit", files=(BytesIO(copy.encode()), "thread.txt")))
     assert "Verified" in honest and "Verified" not in spoiled
 
 
@@ -30,12 +30,14 @@ def test_a_bad_source_is_refused_beside_its_field(table):
 
 
 def test_a_dungeon_is_simulated(table):
-    assert table.campaign.game.title in report(table, table.do("/simulate", scenario="campaign:demo", runs=2))
+    assert table.campaign.game.title in report(
+        table, table.submit("/simulate", scenario="campaign:demo", runs=2)
+    )
     assert table.send("/simulate", scenario="satasupe", runs=2)["field"] == "scenario"
 
 
 def test_the_chance_of_clearing_follows_the_state(table):
-    table.do("override", field="ターン", value="20", reason="試験")
+    table.submit("override", field="ターン", value="20", reason="試験")
     table.page()
     table.app.extensions["forecasts"]._worker.submit(int).result()
     assert clear_chance(table.seen.game, table.seen.step_start, forecast.RUNS) == 0

@@ -40,10 +40,10 @@ def test_every_response_has_a_strict_policy(table):
 
 def test_posts_names_and_stories_are_text(table):
     table.to_a_roll()
-    table.reply(MARKUP, name=MARKUP[:28])
-    table.do("story")
+    table.hear(MARKUP, name=MARKUP[:28])
+    table.submit("story")
     slot = next(block.slot for block in table.seen.draft.blocks if block.slot)
-    table.do("stories", **{f"story.{slot}": MARKUP})
+    table.submit("stories", **{f"story.{slot}": MARKUP})
     page = table.page()
     assert page.select("#planted, main img") == []
     assert page.select_one("#replies .body").text == MARKUP
@@ -59,7 +59,7 @@ def test_an_unrevealed_key_is_only_in_its_drafts_name_field(table):
 
     assert {path: count for path, count in sightings().items() if count} == {"/c/demo": 1}
     assert table.page().select_one(".sender:has([value*='#" + key + "'])")
-    table.do("approve")
+    table.submit("approve")
     assert table.seen.phase == "waiting"
     assert not any(sightings().values())
 
@@ -78,7 +78,7 @@ def test_a_crash_shows_and_logs_no_key(table, monkeypatch, caplog):
 
 def test_a_second_click_or_a_stale_tab_changes_nothing(table):
     old = table.seen.revision
-    table.do("approve")
+    table.submit("approve")
     table.to_a_roll()
     before, posts = table.seen, table.posts
     for action in ("approve", "decide", "override", "undo", "pause", "nudge", "reanchor", "story", "recap"):

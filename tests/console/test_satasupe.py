@@ -19,13 +19,24 @@ def test_an_import_is_shown_before_it_is_applied(table, name):
     data = (SAMPLES / name).read_bytes()
     read, before = import_bytes(data, name), table.seen.revision
     names = [*(sheet.name for sheet in read.characters), *read.tables]
-    shown = BeautifulSoup(table.do("import", file=(BytesIO(data), name), reason="追加")["html"], "lxml")
+    shown = BeautifulSoup(table.submit("import", file=(BytesIO(data), name), reason="追加")["html"], "lxml")
     assert all(each in shown.text for each in names) and table.seen.revision == before
-    table.do("import", text=data.decode(), confirmed=shown.input["value"], reason="追加")
+    table.submit("import", text=data.decode(), confirmed=shown.input["value"], reason="追加")
     state = table.seen.state
     assert all(state[sheet.name].sheet.weapons == sheet.weapons for sheet in read.characters)
     assert read.tables.items() <= state.tables.items()
     assert table.send("import", text="{")["field"] == "text"
+
+
+def test_a_tables_prose_reaches_the_rules_as_written_and_replays(table):
+    prose = "Room 1 2（地下）　ｶｷﾞ～🈁！"
+    text = f"鍵の表\n2D6\n2-12:{prose}"
+    shown = BeautifulSoup(table.submit("import", text=text, reason="追加")["html"], "lxml")
+    table.submit("import", text=text, confirmed=shown.input["value"], reason="追加")
+    assert [row.text for row in table.seen.state.tables["鍵の表"].rows] == [prose]
+    table.until(lambda seen: seen.phase == "waiting")
+    report = table.audit()
+    assert (report.verdict, report.replayed) == ("verified", True)
 
 
 def test_the_map_is_laid_out_and_bad_places_are_named(table):

@@ -48,7 +48,7 @@ def test_files_are_imported_searched_and_removed(table):
         return table.send("/shelf", files=[(BytesIO(data), name) for name, data in files])
 
     def found(query):
-        page = BeautifulSoup(table.do("/shelf/search", query=query)["html"], "lxml")
+        page = BeautifulSoup(table.submit("/shelf/search", query=query)["html"], "lxml")
         return [art.text for art in page.select(".aa")]
 
     assert add(("動物.mlt", saved(MLT)), ("空.mlt", b""))["field"] == "files" and found("") == []
@@ -57,5 +57,5 @@ def test_files_are_imported_searched_and_removed(table):
     assert len(found("")) == 5
     assert found("ねこ　1") == found("ﾈｺ[1") == [CAT]
     assert found("動物 お茶") == [TEA] and found("%") == []
-    table.do("/shelf/remove", file=table.page("/shelf").select_one("[name=file]")["value"])
+    table.submit("/shelf/remove", file=table.page("/shelf").select_one("[name=file]")["value"])
     assert len(found("")) == 2

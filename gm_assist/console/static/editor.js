@@ -4,7 +4,9 @@ import { inTurn, onceTypingPauses, page, post, showProblem } from "./forms.js";
 
 const STORY = "textarea[data-save]";
 const rescued = document.getElementById("rescued");
+const RETRY = 1000; // milliseconds
 const written = new Set();
+const sent = new WeakMap(); // by box, its text as it was last approved or discarded
 let lastUsed;
 
 const fit = (box) => (box.rows = box.value.split("\n").length);
@@ -14,8 +16,15 @@ function save(box) {
     if (!box.isConnected) return;
     const answer = await post(box.dataset.save, new FormData(box.form));
     showProblem(box.form, answer.field ? answer : {});
-    await page.refresh();
+    if (answer.offline) setTimeout(save, RETRY, box);
+    else await page.refresh();
   });
+}
+
+function edited(box) {
+  written.add(box);
+  fit(box);
+  onceTypingPauses(box, () => save(box));
 }
 
 // After the page has changed. A story whose place has gone from the draft is offered back.
@@ -23,7 +32,7 @@ export function tend() {
   document.querySelectorAll(STORY).forEach(fit);
   for (const box of [...written].filter((box) => !box.isConnected)) {
     written.delete(box);
-    if (!box.value.trim()) continue;
+    if (!box.value.trim() || box.value === sent.get(box)) continue;
     const kept = rescued.querySelector("textarea");
     kept.value = (rescued.hidden ? "" : `${kept.value}\n\n`) + box.value;
     rescued.hidden = false;
@@ -38,17 +47,17 @@ function insert(art) {
   document.execCommand("insertText", false, text); // unlike setRangeText, it can be undone with Ctrl+Z
 }
 
-document.addEventListener("input", ({ target: box }) => {
-  if (!box.matches(STORY)) return;
-  written.add(box);
-  fit(box);
-  onceTypingPauses(box, () => save(box));
-});
+// The boxes take typing before this script has loaded.
+[...document.querySelectorAll(STORY)].filter((box) => box.value !== box.defaultValue).forEach(edited);
+document.addEventListener("input", ({ target }) => target.matches(STORY) && edited(target));
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches(STORY)) lastUsed = target;
 });
-document.addEventListener("done", ({ target }) => {
-  if (target.matches("#draft, #do-discard")) written.clear();
+document.addEventListener("done", ({ target, detail: body }) => {
+  for (const box of written) {
+    if (target.id === "draft") sent.set(box, body.get(box.name));
+    if (target.id === "do-discard") sent.set(box, box.value);
+  }
 });
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-insert]")) {

@@ -23,7 +23,7 @@ export async function post(url, body) {
   try {
     return await (await fetch(url, { method: "POST", body })).json();
   } catch {
-    return { error: words.offline };
+    return { error: words.offline, offline: true };
   }
 }
 
@@ -81,7 +81,7 @@ document.addEventListener("submit", (event) => {
     if (answer.go && answer.go !== location.pathname) return location.assign(answer.go);
     show(form, answer, true);
     if (!answer.error && answer.html === undefined) {
-      form.dispatchEvent(new Event("done", { bubbles: true }));
+      form.dispatchEvent(new CustomEvent("done", { bubbles: true, detail: body }));
       form.closest("dialog")?.close();
       if (form.closest("dialog") || form.matches(".one-line")) form.reset();
     }
