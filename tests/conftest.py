@@ -11,6 +11,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=30, help="How often the crash test kills the program.")
+
+
 @pytest.fixture(scope="session")
 def outside():
     """Other people's captures and test vectors, which the project does not carry."""

@@ -6,7 +6,7 @@ from random import Random
 from gm_assist.thread.record.lines import Taken, fixed_lines
 from tests.harness import explained
 
-FIELD = re.compile(r"[0-9A-Za-z+/]+|成功|失敗|≦|＞|(?<=【)[^】]+")
+FIELD = re.compile(r"[0-9A-Za-z+][0-9A-Za-z+/]*|成功|失敗|≦|＞|(?<=【)[^】]+")
 SWAPS = {"成功": "失敗", "失敗": "成功", "≦": "＞", "＞": "≦"}
 
 

@@ -1,0 +1,106 @@
+"""The real program is killed at random moments, while a GM plays through its console."""
+
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from itertools import count, cycle, product
+from random import Random
+
+import httpx
+import pytest
+
+from gm_assist.practice.forum import Forum
+from gm_assist.thread.record.lines import Key, Taken
+from gm_assist.thread.record.signing import tagged
+from tests.harness import CAVE, table_at
+from tests.harness.program import CONFIG, Program
+
+LONGEST_LIFE = 0.5  # seconds of play between kills
+
+
+class Night:
+    """`table` only watches and answers as the players. The program does all the polling and sending."""
+
+    def __init__(self, table, random, tally):
+        self.table, self.random, self.tally = table, random, tally
+        self.program = Program(table.home.root, f'{CONFIG}[gm]\ntrip_key = "test-gm"\n')
+        self.approved, self.trap = set(), None
+
+    def live(self, mortal):
+        """Half the deaths are by the clock. The rest come as the board takes a post, or just before."""
+        self.program.port = 0
+        self.program.start()
+        self.trap = self.random.choice([None, None, "before", "after"]) if mortal else None
+        timer = threading.Timer(self.random.uniform(0, LONGEST_LIFE), self.program.process.kill)
+        if mortal and not self.trap:
+            timer.start()
+        try:
+            with httpx.Client(base_url=f"{self.program.url}c/demo/", trust_env=False, timeout=60) as console:
+                while (seen := self.table.seen).phase != "finished" and self.program.process.poll() is None:
+                    with suppress(httpx.TransportError):
+                        self.act(console, seen)
+                    assert next(self.table.steps) < 5000, f"the campaign is stuck: {self.table.status}"
+        finally:
+            timer.cancel()
+            output = self.program.kill()
+        assert output == ""
+        if seen.phase != "finished":
+            self.tally["kills"] += 1
+        return seen.phase != "finished"
+
+    def act(self, console, seen):
+        form = {"revision": seen.revision}
+        if seen.phase == "draft":
+            self.approved.update(part.signature for part in seen.draft.parts)
+            answer = console.post("approve", data=form)
+        elif seen.phase == "decision":
+            if seen.decision.kind == "unknown":  # the most impatient GM there can be
+                form["option"] = "resend"
+                self.tally["unknown sends"] += 1
+            answer = console.post("decide", data=form)
+        else:
+            if seen.phase == "waiting":
+                self.table.answer(seen)
+            time.sleep(0.01)
+            answer = console.post("poll")
+        assert answer.status_code in (200, 409), answer.text
+
+    def take(self, add, *post):
+        """Stands between the board and each post."""
+        trap = self.trap if post[-1] == "gm" and self.random.random() < 0.5 else None
+        if trap:
+            self.program.process.kill()
+        return None if trap == "before" else add(*post)
+
+    def check(self):
+        report = self.table.finish()
+        claims = [tagged(post.body) for thread in self.table.threads() for post in thread.posts]
+        claims = [claim for claim in claims if claim]
+        assert [claim.tag.number for claim in claims] == list(range(1, len(claims) + 1))
+        assert {claim.tag.signature for claim in claims} <= self.approved
+        lines = [line for claim in claims for line in claim.lines]
+        keys = [line.key for line in lines if isinstance(line, Key)]
+        replies = [(line.stamp, line.id) for line in lines if isinstance(line, Taken)]
+        assert len(set(keys)) == len(keys) == len(report.rolls)
+        assert len(set(replies)) == len(replies)
+        assert all(roll.grade == "bound" and not roll.cancelled for roll in report.rolls)
+        self.tally.update({"campaigns": 1, "posts": len(claims), "rolls": len(keys)})
+
+
+@pytest.mark.timeout(3600)
+def test_nothing_is_lost_or_doubled_however_often_it_is_killed(tmp_path, monkeypatch, pytestconfig):
+    kills, tally, add = pytestconfig.getoption("kills"), Counter(), Forum.add
+    games = cycle(product([CAVE, "castle", "satasupe"], ["dat", "shitaraba"]))
+    for seed in count():
+        scenario, protocol = next(games)
+        monkeypatch.undo()
+        with table_at(tmp_path / str(seed), protocol, seed, scenario, cap=60) as table:
+            night = Night(table, Random(seed), tally)
+            monkeypatch.setattr(Forum, "add", lambda *post, night=night: night.take(add, *post))
+            while night.live(mortal=tally["kills"] < kills):
+                pass
+            night.check()
+        if tally["kills"] >= kills:
+            break
+    print(dict(tally))
