@@ -86,21 +86,20 @@ class Hasher:
 _5CH = Hasher(stops_at_0x80=True, rewrites={"＃": "#"})
 _0CH = Hasher(stops_at_0x80=True, narrows_first_sharp=True)
 _VIP = Hasher(rewrites=_ENTITIES | {"'": "&#39;"})
+_SHITARABA = Hasher(
+    twelve=False,
+    raw=False,
+    rewrites=_ENTITIES | {"◆": "◇", "＃": "#", "\t": " "},
+    strips_end=True,
+    nec_kanji=True,
+    empty="",
+)
 
 # The usual way first, then any other that a board of the family may have.
 HASHERS: dict[str, tuple[Hasher, ...]] = {
     "5ch": (_5CH, replace(_5CH, stops_at_0x80=False)),
     "0ch": (_0CH, replace(_0CH, twelve=False)),
-    "shitaraba": (
-        Hasher(
-            twelve=False,
-            raw=False,
-            rewrites=_ENTITIES | {"◆": "◇", "＃": "#", "\t": " "},
-            strips_end=True,
-            nec_kanji=True,
-            empty="",
-        ),
-    ),
+    "shitaraba": (_SHITARABA, replace(_SHITARABA, twelve=True)),
     "vip": (_VIP,),
     "open2ch": (Hasher(rewrites=_VIP.rewrites | _HOLLOW | {"\t": ""}, strict=True, empty="fnkquv7jY2"),),
     "2ch.sc": (Hasher(fifteen=True, splits_at_sharp=True, empty=""),),

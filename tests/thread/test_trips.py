@@ -18,7 +18,7 @@ def test_every_published_vector(outside):
     [
         ("5ch", {"KqRGzlaCmQaO"}),
         ("0ch", {"KqRGzlaCmQaO", "qAaTAfO4U."}),
-        ("shitaraba", {"qAaTAfO4U."}),
+        ("shitaraba", {"KqRGzlaCmQaO", "qAaTAfO4U."}),
         ("eddist", {"KqRGzlaCmQaO"}),
     ],
 )

@@ -109,8 +109,7 @@ def _house_rules(rules: HouseRules) -> list[str]:
 
 def _sanity(state: State) -> str:
     members = (
-        f"{term(member.name)}{member.sanity}"
-        + (f"（{CONDITIONS[member.condition]}）" * bool(member.condition))
+        term(member.name + f"・{CONDITIONS[member.condition]}" * bool(member.condition)) + str(member.sanity)
         for member in state.party
     )
     return fixed("正気度" + "".join(members))
