@@ -84,12 +84,7 @@ def _problem(error: ErrorDetails, model: object) -> Message:
     if kind == "missing":
         return message("scenario.missing")
     if kind == "extra_forbidden":
-        keys = _keys(model, error["loc"][:-1])
-        if close := get_close_matches(str(error["loc"][-1]).lower(), keys, 1):
-            return message("scenario.unknown_key_close", close=close[0])
-        if len(error["loc"]) > 1 and str(error["loc"][-1]).removesuffix("_csv") in _keys(model, ()):
-            return message("scenario.misplaced_key")
-        return message("scenario.unknown_key", keys=", ".join(keys))
+        return _unknown_key(model, error["loc"][:-1], str(error["loc"][-1]))
     if kind in ("literal_error", "enum"):
         choices = context["expected"].replace(" or ", ", ").replace("'", '"')
         return message("scenario.want_one_of", choices=choices, value=value)
@@ -101,6 +96,19 @@ def _problem(error: ErrorDetails, model: object) -> Message:
     if wanted := _KINDS.get(kind.partition("_")[0]):
         return Message(wanted, {"value": value})
     return message("scenario.other", complaint=str(context.get("error", error["msg"])))
+
+
+def _unknown_key(model: object, table: Location, key: str) -> Message:
+    """A setting that is right but in the wrong table is likelier than a misspelling of another."""
+    for home in ("rules", "play"):
+        if home in _keys(model, ()) and key in _keys(model, (home,)) and table in ((), ("rules",), ("play",)):
+            return message("scenario.misplaced_setting", home=home, setting=key)
+    keys = _keys(model, table)
+    if close := get_close_matches(key.lower(), keys, 1):
+        return message("scenario.unknown_key_close", close=close[0])
+    if table and key.removesuffix("_csv") in _keys(model, ()):
+        return message("scenario.misplaced_key")
+    return message("scenario.unknown_key", keys=", ".join(keys))
 
 
 def _shown(value: object) -> str:

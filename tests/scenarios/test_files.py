@@ -74,6 +74,8 @@ def test_every_problem_is_reported_at_once_with_its_place():
         ({"success": [{"roll": "9-0"}]}, "neither a row"),
         ({"success": table(check={"failure": {"sanit": 1}})}, "Did you mean sanity"),
         ({"rules": {"success": table()}}, "above the first"),
+        ({"check_rate": 60}, r"under \[rules\]. After --set, write rules.check_rate"),
+        ({"rules": {"chance": "comma"}}, r"under \[play\]"),
         ({"rules": {"check_rate": True}}, "whole number"),
         ({"skills": [{"name": "技", "rate": 1, "floor": 1}]}, "one effect"),
         ({"skills": [{"name": "技", "boost": 1, "timing": "cleanup"}]}, "by clean-up"),
