@@ -172,9 +172,9 @@ def _swing(state: State, actor: Character, action: Action, countering: bool = Fa
         return Blow(actor, arms, 1)
     result = yield from perform(actor, hit_plan(state, actor, action, countering))
     if result.fumble:
-        if arms.names[0] in actor.ready:
-            actor.ready.sort(key=lambda name: name != arms.names[0])  # 武器故障 takes the first
+        actor.footing.in_hand = arms.names[0]
         yield from effects.roll_table(state, FUMBLES, actor, state.characters.get(action.target))
+        actor.footing.in_hand = ""
     return Blow(actor, arms, result.success_level, result.hissatsu_usable)
 
 

@@ -100,9 +100,7 @@ def _shelf(owner: Character, name: str) -> tuple[str, Gear]:
 
 def _hand_over(giver: Character, taker: Character, name: str) -> Step[None]:
     shelf, gear = _shelf(giver, name)
-    left = list(getattr(giver.sheet, shelf))
-    left.remove(gear)
-    giver.sheet = giver.sheet.but(**{shelf: tuple(left)})
+    giver.sheet = giver.sheet.without(shelf, gear)
     taker.sheet = taker.sheet.but(**{shelf: (*getattr(taker.sheet, shelf), gear)})
     if name in giver.ready:
         giver.ready.remove(name)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from gm_assist.messages import UserError
 from gm_assist.rules.engine import Decide, Step, ask, roll
 from gm_assist.rules.satasupe import harm, romance
+from gm_assist.rules.satasupe.arms import usable
 from gm_assist.rules.satasupe.diorama import Thing
 from gm_assist.rules.satasupe.facts import Changed, Happened, RowRolled
 from gm_assist.rules.satasupe.notation import Effect, parse_effect, plain
@@ -12,9 +13,24 @@ from gm_assist.rules.satasupe.rolls import change_stat, dice, perform, plan, rol
 from gm_assist.rules.satasupe.sheets import Item
 from gm_assist.rules.satasupe.staging import enter, shift
 from gm_assist.rules.satasupe.state import Character, State
+from gm_assist.rules.satasupe.tables import (
+    ACCIDENTS,
+    ACCIDENTS_ON_FOOT,
+    ARRIVALS,
+    FUMBLES,
+    MORTAL_WOUNDS,
+    ROMANCE_FUMBLES,
+)
 
 MOST_TABLE_ROLLS = 40  # in one step, since a row may lead to its own table
-RULINGS = (("なし",), ("肉体点-1",), ("精神点-1",))
+# What the GM is offered for a row without effects, the suggestion first.
+_USUAL_RULINGS = ("なし", "肉体点-1", "精神点-1")
+_RULINGS = {
+    FUMBLES: ("なし", "武器故障", "転倒", "肉体点-1"),
+    MORTAL_WOUNDS: ("気絶", "瀕死", "死亡", "無傷"),
+    ARRIVALS: ("登場", "なし"),
+    ROMANCE_FUMBLES: ("なし", "精神点-1", "トリコ解消", "逆トリコ", "血戦"),
+} | dict.fromkeys((ACCIDENTS, ACCIDENTS_ON_FOOT), ("なし", "後退", "前進", "ムーブ難易度+1", "脱落"))
 
 
 def roll_table(
@@ -34,8 +50,9 @@ def roll_table(
 
 
 def ruling(who: Character, matter: str) -> Step[tuple[str, ...]]:
+    offered = [(each,) for each in _RULINGS.get(matter, _USUAL_RULINGS)]
     effects: tuple[str, ...] = yield from ask(
-        lambda: Decide("ruling", RULINGS, RULINGS[0], (who.name, matter))
+        lambda: Decide("ruling", offered, offered[0], (who.name, matter))
     )
     return effects
 
@@ -58,10 +75,14 @@ def apply(
             continue
         if effect.verb == "判定":
             check = plan(subject, "check", effect.name, effect.number)
-            passed = subject.able and (yield from perform(subject, check)).success_level > 0
+            # A 致命傷表 row has yet to decide whether its victim is 行動不能.
+            able = subject.able or (subject is who and unhurt > 0 and who.mind_points > 0)
+            passed = able and (yield from perform(subject, check)).success_level > 0
         elif effect.verb == "性業値判定":
             if (temper := (yield from roll_temper(subject, "temper")).result) == "激":
                 yield from romance.chance_to_kiss(state, subject)
+        elif effect.verb == "表":
+            yield from roll_table(state, effect.name, subject, partner, unhurt * (subject is who))
         elif effect.verb == "無傷":
             yield from harm.change_points(state, subject, "肉体点", max(unhurt - subject.body_points, 0))
         else:
@@ -93,8 +114,6 @@ def _befall(state: State, effect: Effect, who: Character, other: Character) -> S
         case "乱入":
             with suppress(UserError):
                 yield from enter(state, state.named(effect.name))
-        case "表":
-            yield from roll_table(state, effect.name, who, other)
         case "トリコ解消":
             yield from romance.release(who, other)
         case "逆トリコ":
@@ -116,9 +135,12 @@ def _befall(state: State, effect: Effect, who: Character, other: Character) -> S
 def _belongings(state: State, effect: Effect, who: Character) -> Step[None]:
     items = who.sheet.items
     carried = [index for index, item in enumerate(items) if item.carried]
-    if effect.verb == "武器故障" and who.ready:
-        who.broken.append(who.ready.pop(0))
-        yield Happened("weapon_broken", who.name, detail=who.broken[-1])
+    in_hand = who.footing.in_hand or next(iter(who.ready), "")
+    if effect.verb == "武器故障" and any(weapon.name == in_hand for weapon in usable(who)):
+        who.broken.append(in_hand)
+        if in_hand in who.ready:
+            who.ready.remove(in_hand)
+        yield Happened("weapon_broken", who.name, detail=in_hand)
     elif effect.verb == "転倒" and state.kind == "血戦":
         who.footing.prone = True
         yield Happened("knocked_down", who.name)

@@ -123,6 +123,7 @@ def _enemies_act(state: State) -> Step[None]:
             continue
         if state.played(actor := waiting[0]):
             return
+        yield Happened("up_next", actor.name)
         action, actor.footing.order = actor.footing.order or Action(DEFAULT), None
         if action.verb == DEFAULT:
             action = sensible(state, actor)[0]

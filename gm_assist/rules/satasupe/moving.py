@@ -21,6 +21,11 @@ def budget(state: State, actor: Character, sprinting: bool = False) -> int:
     return cells - state.in_melee(actor)
 
 
+def _allowance(state: State, actor: Character, sprinting: bool) -> tuple[int, bool]:
+    """The budget, and whether all of it must be spent."""
+    return budget(state, actor, sprinting), sprinting and state.ride(actor) is not None
+
+
 def may_move(state: State, actor: Character) -> bool:
     ride = state.ride(actor)
     return not actor.footing.prone and (ride is None or state.driver(ride) is actor)
@@ -28,7 +33,7 @@ def may_move(state: State, actor: Character) -> bool:
 
 def reach(state: State, actor: Character, sprinting: bool = False) -> list[Cell]:
     """Where a move may be aimed, for the console's picture."""
-    cells, exact = budget(state, actor, sprinting), sprinting and state.ride(actor) is not None
+    cells, exact = _allowance(state, actor, sprinting)
     goals = state.diorama.cells() if may_move(state, actor) else []
     return [goal for goal in goals if route(state.diorama, actor.cell, goal, cells, exact)]
 
@@ -43,8 +48,7 @@ def path_of(state: State, actor: Character, action: Action) -> Path:
         return _way_out(state, actor)
     if action.move == "突撃":
         return _charge(state, actor, state[action.target])
-    sprinting = action.move == "全力移動"
-    cells, exact = budget(state, actor, sprinting), sprinting and state.ride(actor) is not None
+    cells, exact = _allowance(state, actor, action.move == "全力移動")
     if not (path := route(state.diorama, actor.cell, state.diorama.cell(action.to), cells, exact)):
         key = "satasupe.no_exact_path" if exact else "satasupe.too_far"
         raise UserError(key, start=str(actor.cell), goal=action.to, cells=cells)
@@ -116,7 +120,7 @@ def travel(state: State, actor: Character, path: Path, how: str) -> Step[None]:
             start = index
         for each in party(state, actor) if hazard else ():
             yield Happened("hazard", each.name)
-            face = yield from dice("hazard", 1)
+            face = yield from dice("hazard", 1, each.name)
             yield from suffer(state, each, (("1D6", face), ("ダメージ源", hazard.power if hazard else 0)))
         if not actor.active:
             return

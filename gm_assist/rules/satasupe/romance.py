@@ -1,10 +1,13 @@
 """ロマンス: the approaches, and what masters, トリコ and 恋人 can do."""
 
+import re
+
 from gm_assist.messages import UserError
 from gm_assist.rules.engine import Step
 from gm_assist.rules.satasupe import effects, harm
 from gm_assist.rules.satasupe.actions import Action
 from gm_assist.rules.satasupe.facts import Happened, Moved, Plan
+from gm_assist.rules.satasupe.notation import plain
 from gm_assist.rules.satasupe.rolls import change_stat, perform, plan
 from gm_assist.rules.satasupe.sheets import ADULT_AGE
 from gm_assist.rules.satasupe.sight import line_of_fire
@@ -13,6 +16,7 @@ from gm_assist.rules.satasupe.tables import ENCOUNTERS, ROMANCE_FUMBLES
 
 NEEDS = {"デート": 1, "告白": 3, "キス": 4, "押し倒す": 5}
 HEALING = 3
+_SEXES = {"女": "女|♀|おんな|オンナ|f|woman", "男": "男|♂|おとこ|オトコ|m"}  # as sheets begin them
 
 
 def lovers(one: Character, other: Character) -> bool:
@@ -36,7 +40,7 @@ def check_approach(state: State, suitor: Character, target: Character, approach:
         raise UserError("satasupe.adults_only")
     if target is suitor or not (target.present and target.able):
         raise UserError("satasupe.no_such_target", name=target.name)
-    if rules.opposite_sexes_only and one.sex and one.sex[0] == other.sex[:1]:
+    if rules.opposite_sexes_only and "" != _sex(suitor) == _sex(target):
         raise UserError("satasupe.same_sex")
     if rules.shared_language_needed and not set(one.languages) & set(other.languages):
         raise UserError("satasupe.no_shared_language")
@@ -50,6 +54,11 @@ def check_approach(state: State, suitor: Character, target: Character, approach:
         _sees(state, suitor, each) for each in state.cast() if each is not target
     ):
         raise UserError("satasupe.onlookers")
+
+
+def _sex(who: Character) -> str:
+    """Empty unless the sheet states one of the two."""
+    return next((sex for sex, words in _SEXES.items() if re.match(words, plain(who.sheet.sex).lower())), "")
 
 
 def _sees(state: State, viewer: Character, other: Character) -> bool:
@@ -100,7 +109,7 @@ def court(state: State, suitor: Character, target: Character, approach: str, eff
             yield Happened("spent", target.name)
         if approach == "キス" and state.kind == "血戦" and suitor.cell != target.cell:
             yield Moved(suitor.name, "割り込み", (suitor.cell, target.cell))
-            suitor.footing.cell = target.cell
+            suitor.footing.cell, suitor.footing.fort = target.cell, {}
             if ride := state.ride(suitor):
                 ride.riders.remove(suitor.name)
     if approach == "告白" and suitor.sheet.temper in map(sum, result.rolls):
@@ -124,7 +133,7 @@ def _kiss(state: State, suitor: Character, target: Character) -> Step[None]:
     except UserError:
         return
     if suitor.active:
-        suitor.sheet = suitor.sheet.but(stance=suitor.sheet.stance.but(kiss=""))
+        suitor.take_stance([("kiss", "")])
         yield from court(state, suitor, target, "キス")
 
 

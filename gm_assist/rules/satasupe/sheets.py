@@ -1,11 +1,11 @@
 """Character sheets, as a scenario or an importer gives them."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field
 
 from gm_assist.rules.satasupe.model import Frozen, Name, Prose
-from gm_assist.rules.satasupe.notation import Effects
+from gm_assist.rules.satasupe.notation import Effects, parse_effect
 
 FULL_POINTS = 10
 ADULT_AGE = 18
@@ -54,6 +54,16 @@ class Item(Gear):
     effects: Effects | None = None
     """Without them, the GM rules on each use."""
     used_up: bool = False
+
+    @property
+    def aimed(self) -> bool:
+        """It works on whoever it is used on, and not only on its user."""
+        return any(parse_effect(text).other for text in self.effects or ())
+
+    @property
+    def heals(self) -> bool:
+        changes = [parse_effect(text) for text in self.effects or ()]
+        return any(each.verb == "肉体点" and each.sign > 0 and each.other == self.aimed for each in changes)
 
 
 class Stance(Frozen):
@@ -124,3 +134,9 @@ class Sheet(Frozen):
     loot: Name | Literal[""] = ""
     """The 宝物表 rolled when the character is beaten."""
     stance: Stance = Stance()
+
+    def without(self, shelf: str, gear: Gear) -> Self:
+        """Less one piece, however many are alike."""
+        left = list(getattr(self, shelf))
+        left.remove(gear)
+        return self.but(**{shelf: tuple(left)})

@@ -1,5 +1,6 @@
 """Everything that changes in play."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -27,6 +28,7 @@ class Footing:
     prone: bool = False
     took_part: bool = False
     order: Action | None = None
+    in_hand: str = ""  # the weapon whose fumble is being settled
     # These last for one round.
     delay: int = 0
     tiebreak: tuple[int, ...] = ()
@@ -62,6 +64,10 @@ class Character:
         mind = min(sheet.mind_points, FULL_POINTS - sheet.trauma)
         bonds = list(sheet.captives)
         return cls(sheet, Footing(sheet.side), sheet.body_points, mind, ready, bonds, bonds.copy())
+
+    def take_stance(self, changes: Iterable[tuple[str, object]]) -> None:
+        if given := dict(changes):
+            self.sheet = self.sheet.but(stance=self.sheet.stance.but(**given))
 
     @property
     def name(self) -> str:

@@ -45,10 +45,25 @@ def sensible(state: State, actor: Character) -> list[Action]:
     listed = [Action("気合入れ"), *list(best.values())[:LISTED_ATTACKS]]
     if not best and actor.willing:
         listed += _approach(state, actor, threats)
+    listed += [action for action in _first_aid(state, actor) if is_legal(state, actor, action)][:1]
     if actor.body_points <= HALF_POINTS:
-        listed += [Action("使用", gear=(item.name,)) for item in support_items(actor) if item.effects][:1]
         listed.append(Action("離脱"))
     return [*(action for action in listed if is_legal(state, actor, action)), Action()]
+
+
+def allies(state: State, actor: Character) -> list[Character]:
+    """The actor among them."""
+    side = state.controller(actor).footing.side
+    return [each for each in state.cast() if state.controller(each).footing.side == side]
+
+
+def _first_aid(state: State, actor: Character) -> Iterator[Action]:
+    """For the dying first, and then the worst wounded."""
+    wounded = [each for each in allies(state, actor) if each.body_points <= HALF_POINTS]
+    for patient in sorted(wounded, key=lambda each: (not each.dying, each.body_points)):
+        for item in support_items(actor):
+            if item.heals and (item.aimed or patient is actor):
+                yield Action("使用", gear=(item.name,), target="" if patient is actor else patient.name)
 
 
 def _attacks(state: State, actor: Character, foes: list[Character]) -> Iterator[Action]:

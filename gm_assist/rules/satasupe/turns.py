@@ -26,7 +26,7 @@ ATTACKS = ("攻撃", "合体攻撃")
 
 def adopt_stance(actor: Character, action: Action) -> Step[None]:
     if action.stance:
-        actor.sheet = actor.sheet.but(stance=actor.sheet.stance.but(**dict(action.stance)))
+        actor.take_stance(action.stance)
         yield NewOrders(actor.name, action)
 
 
@@ -37,11 +37,7 @@ def after_moving(state: State, actor: Character, action: Action) -> tuple[State,
     copies = {name: replace(state[name], footing=copy(state[name].footing)) for name in movers}
     state = replace(state, characters=state.characters | copies, rides=rides)
     actor = state[actor.name]
-    actor.sheet = (
-        actor.sheet.but(stance=actor.sheet.stance.but(**dict(action.stance)))
-        if action.stance
-        else actor.sheet
-    )
+    actor.take_stance(action.stance)
     if action.mount and not action.mounts_last:
         mount(state, actor, action.mount)
     for cell in path_of(state, actor, action):
@@ -76,7 +72,7 @@ def _check_deed(state: State, actor: Character, action: Action) -> None:
     elif action.verb == "配置":
         check_placing(state, actor, action)
     elif action.verb == "使用":
-        _item(actor, action.gear[0])
+        support_item(actor, action.gear[0])
         target = state[action.target or actor.name]
         if (
             not target.present
@@ -143,8 +139,10 @@ def _attack_phase(state: State, actor: Character, action: Action) -> Step[None]:
     elif action.verb == "使用":
         yield from _use(state, actor, action)
     elif action.verb == "気合入れ":
+        yield Happened("rallied", actor.name)
         yield from check_morale(state, actor)
     elif action.verb == "その他":
+        yield Happened("improvised", actor.name, detail=action.text)
         yield from effects.apply(state, (yield from effects.ruling(actor, action.text)), actor)
     elif action.verb == "離脱":
         ride, leaving = state.ride(actor), party(state, actor)
@@ -167,7 +165,7 @@ def support_items(actor: Character) -> list[Item]:
     ]
 
 
-def _item(actor: Character, name: str) -> Item:
+def support_item(actor: Character, name: str) -> Item:
     for item in support_items(actor):
         if item.name == name:
             return item
@@ -175,12 +173,9 @@ def _item(actor: Character, name: str) -> Item:
 
 
 def _use(state: State, actor: Character, action: Action) -> Step[None]:
-    item, sheet = _item(actor, action.gear[0]), actor.sheet
-    yield Happened("used", actor.name, detail=item.name)
+    item = support_item(actor, action.gear[0])
+    yield Happened("used_on" if action.target else "used", actor.name, action.target, item.name)
     if item.used_up:
-        shelf = "talents" if item in sheet.talents else "items"
-        left = list(getattr(sheet, shelf))
-        left.remove(item)
-        actor.sheet = sheet.but(**{shelf: tuple(left)})
+        actor.sheet = actor.sheet.without("talents" if item in actor.sheet.talents else "items", item)
     texts = (yield from effects.ruling(actor, item.name)) if item.effects is None else item.effects
     yield from effects.apply(state, texts, actor, state.characters.get(action.target))

@@ -15,8 +15,8 @@ def bids(
     verb, piece = main_verb(words), state.piece(actor)
     if verb == "離脱" and piece and piece.runs:
         verb = "ススム"
-    if not verb and words.has("alight"):  # 降りる, from the auction
-        verb = NOTHING
+    if not verb and (vehicle := words.take("alight")) is not None:  # 降りる, from the auction
+        verb, words.doubt = NOTHING, bool(vehicle)
     if words.has("wheel"):
         others = [name for name in piece.riders if name != actor.name] if piece else []
         named = words.take("name") or words.take("subject") or others

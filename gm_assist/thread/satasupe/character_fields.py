@@ -16,6 +16,7 @@ from gm_assist.thread.game import Field
 from gm_assist.thread.satasupe.lexicon import tokens
 from gm_assist.thread.satasupe.settings import NONE, Setting, choice, listing, number, switch
 from gm_assist.thread.satasupe.spelling import standing_order
+from gm_assist.thread.satasupe.views import SIDES
 from gm_assist.thread.satasupe.words import Words, joined_names, read_stance
 from gm_assist.thread.text import fold
 
@@ -50,8 +51,7 @@ def character_settings(state: State, who: Character) -> Iterator[Setting]:
         yield choice(
             *named("モラル", "morale"), who.footing.morale, morales, partial(setattr, who.footing, "morale")
         )
-        sides = {"player": "味方", "enemy": "敵", "neutral": "中立"}
-        yield choice(*named("陣営", "side"), who.footing.side, sides, partial(setattr, who.footing, "side"))
+        yield choice(*named("陣営", "side"), who.footing.side, SIDES, partial(setattr, who.footing, "side"))
         yield switch(*named("転倒", "prone"), who.footing, "prone")
     yield listing(*named("準備", "ready"), who.ready, partial(_set_ready, who))
     yield listing(*named("使用不能", "broken"), who.broken, partial(_set_broken, who))
@@ -122,7 +122,7 @@ def _set_stance(state: State, who: Character, text: str) -> None:
     changes = read_stance(who, words)
     if words.unused:
         raise UserError("satasupe.bad_stance", text=text)
-    who.sheet = who.sheet.but(stance=who.sheet.stance.but(**dict(changes)))
+    who.take_stance(changes)
 
 
 def _set_trip(who: Character, text: str) -> None:

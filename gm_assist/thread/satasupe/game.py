@@ -17,7 +17,7 @@ from gm_assist.thread.reading import Option, Reading
 from gm_assist.thread.replies import read_choice, spoken
 from gm_assist.thread.satasupe import fields, menus, views
 from gm_assist.thread.satasupe.phrases import PURPOSES
-from gm_assist.thread.satasupe.reader import understand
+from gm_assist.thread.satasupe.reader import helps_the_enemy, understand
 from gm_assist.thread.satasupe.spelling import spell
 from gm_assist.thread.satasupe.telling import fixed, tell
 from gm_assist.thread.text import fold
@@ -83,8 +83,8 @@ class Satasupe(Game[State]):
         owner = state.controller(actor)
         points = f"肉体点{actor.body_points} 精神点{actor.mind_points}" * (state.kind != "血戦")
         trip = f"担当【{owner.sheet.trip}】のレスだけ有効" * bool(owner.sheet.trip)
-        limit = f"（全{state.scene.rounds}）" if state.scene and state.scene.rounds >= state.round else ""
-        now = f"第{state.round}ラウンド{limit}" * bool(state.round)
+        limit = f"／{state.scene.rounds}" if state.scene and state.scene.rounds >= state.round else ""
+        now = f"ラウンド{state.round}{limit}　" * bool(state.round)
         return [*views.scene_view(state), *fixed([f"{now}【{actor.name}】の番です", points, trip])]
 
     def menu(self, state: State, question: Choose | Decide) -> Menu:
@@ -137,6 +137,8 @@ def _read_action(state: State, question: Choose, body: str, labels: list[str]) -
         if line in labels or understand(state, actor, fold(line), question.options)[:2] == ([action], True)
     )
     if meant.sure and len(lines) == len(spelt) == 1:
+        if lines[0] not in labels and helps_the_enemy(state, actor, spelt[lines[0]]):
+            return Reading("ambiguous", candidates=lines, reason=message("satasupe.wrong_side"))
         return Reading("value", lines[0])
     if meant.sure and not spelt:
         return Reading("none", reason=meant.fault)

@@ -11,9 +11,10 @@ from gm_assist.rules.satasupe.auction import MOVES
 from gm_assist.rules.satasupe.bonds import FATAL_REQUEST, REQUESTS
 from gm_assist.rules.satasupe.diorama import Cell
 from gm_assist.rules.satasupe.initiative import count
+from gm_assist.rules.satasupe.sheets import FULL_POINTS
 from gm_assist.rules.satasupe.state import Character, State
-from gm_assist.rules.satasupe.tactics import nearest
-from gm_assist.rules.satasupe.turns import support_items
+from gm_assist.rules.satasupe.tactics import allies, nearest
+from gm_assist.rules.satasupe.turns import support_item, support_items
 from gm_assist.thread.satasupe.bids import bids
 from gm_assist.thread.satasupe.lexicon import key
 from gm_assist.thread.satasupe.strikes import strikes
@@ -21,6 +22,7 @@ from gm_assist.thread.satasupe.words import (
     COMPASS,
     ROMANCES,
     STRIKES,
+    WALKS,
     Words,
     main_verb,
     named_gear,
@@ -47,6 +49,9 @@ def _turns(state: State, actor: Character, words: Words, base: Action) -> Iterat
     charging, kill = words.has("charge"), words.has("kill")
     if not verb and (charging or kill or "pair" in words.kinds):
         verb = "攻撃"
+    if not verb and any((item.name,) in words.left["gear"] for item in support_items(actor)):
+        verb = "使用"  # 鉄心に救急箱
+        words.doubt |= "name" not in words.kinds
     base = _movement(state, actor, words, _mounting(state, actor, words, base), verb)
     if verb in STRIKES:
         if charging and base.move:
@@ -57,7 +62,8 @@ def _turns(state: State, actor: Character, words: Words, base: Action) -> Iterat
     if charging or kill:
         words.doubt = True
     if base.move and not base.to:
-        names = (words.take("name") or ()) if verb in ("", NOTHING) else ()
+        towards = verb in ("", NOTHING) and "retreat" not in words.kinds
+        names = (words.take("name") or ()) if towards else ()
         goals = [nearest(state, actor, [state[name].cell], base.move == "全力移動") for name in names]
         if verb != "離脱":
             yield from (replace(base, to=str(goal)) for goal in goals if goal != actor.cell)
@@ -78,10 +84,12 @@ def _turns(state: State, actor: Character, words: Words, base: Action) -> Iterat
     elif verb == "準備":
         gear = named_gear(words)
         yield replace(base, gear=gear * 2 if words.has("pair") else gear or best_weapon(state, actor))
-    elif verb == "使用":
-        items = words.take("gear") or [item.name for item in support_items(actor)]
-        for item, name in product(items, words.take("name") or ("",)):
-            yield replace(base, gear=(item,), target="" if name == actor.name else name)
+    elif verb == "口説く":
+        words.doubt = True
+        for way, name in product(("デート", "告白"), targets(state, actor, words, anyone=True)):
+            yield replace(base, verb=way, target=name)
+    elif verb in ("使用", "手当て"):
+        yield from _uses(state, actor, words, base)
     elif verb == "配置":
         side = (words.take("side") or ("",))[0].translate(COMPASS)
         yield from (replace(base, thing=kind, place=side) for kind in words.take("thing") or ())
@@ -90,11 +98,29 @@ def _turns(state: State, actor: Character, words: Words, base: Action) -> Iterat
     elif verb == "その他":
         yield replace(base, text=words.all("text")[0][0])
     elif verb == "離脱":
+        doors = [str(state.diorama.cell(place)) for place in state.diorama.places_of("退路")]
+        if base.to not in ("", *doors):  # A3に逃げる
+            words.doubt = True
+            yield replace(base, verb=NOTHING)
         yield replace(base, move="", to="")
     elif verb or base.move or base.mount:
         yield base
     elif base.stance and not words.unused:
         raise UserError("satasupe.no_action")
+
+
+def _uses(state: State, actor: Character, words: Words, base: Action) -> Iterator[Action]:
+    """With nobody named, a remedy may be for any wounded ally, and anything else aimed for anyone."""
+    named, gear = words.take("name"), words.take("gear")
+    held = [item for item in support_items(actor) if item.heals or base.verb == "使用"]
+    if not (items := [support_item(actor, gear[0])] if gear else held):
+        raise UserError("satasupe.not_support", name=base.verb)
+    for item in items:
+        hurt = [each for each in allies(state, actor) if each.body_points < FULL_POINTS]
+        likely = (hurt if item.heals else state.cast()) if item.aimed else []
+        for name in named or [each.name for each in likely] or [actor.name]:
+            words.doubt |= bool(item.effects) and not item.aimed and name != actor.name
+            yield replace(base, verb="使用", gear=(item.name,), target="" if name == actor.name else name)
 
 
 def _waits(state: State, actor: Character, words: Words, base: Action) -> Iterator[Action]:
@@ -121,7 +147,12 @@ def _mounting(state: State, actor: Character, words: Words, base: Action) -> Act
 
 
 def _movement(state: State, actor: Character, words: Words, base: Action, verb: str) -> Action:
-    sprint, walk = words.has("sprint"), words.has("move")
+    sprint, walk = words.has("sprint"), words.has(*WALKS)
+    deed = words.kinds.index(verb) if verb in words.kinds and verb != NOTHING else len(words.kinds)
+    afterwards = set(words.kinds[deed:])
+    if afterwards & {"to", "steps", "retreat"}:
+        raise UserError("satasupe.move_first")
+    words.doubt |= bool(afterwards & set(WALKS))
     goals = words.all("to") + words.all("cell")
     if len(goals) > 1 and goals[0][0] == str(actor.cell):
         goals.pop(0)
@@ -131,9 +162,6 @@ def _movement(state: State, actor: Character, words: Words, base: Action, verb: 
         words.doubt |= bool(goals)
     if not goals:
         return replace(base, move="全力移動" if sprint else "移動" if walk else "")
-    deed = words.kinds.index(verb) if verb in words.kinds and verb != NOTHING else len(words.kinds)
-    if any(kind in ("to", "steps") for kind in words.kinds[deed:]):
-        raise UserError("satasupe.move_first")
     goal = state.diorama.cell(goals[0][0].replace("-", ""))
     if goal == actor.cell and not sprint:
         return replace(base, mounts_last=False)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from gm_assist.rules.satasupe.actions import NOTHING, Action
+from gm_assist.rules.satasupe.actions import Action
 from gm_assist.rules.satasupe.attacks import bystanders, hit_plan, is_certain
 from gm_assist.rules.satasupe.auction import auction, move_plan, supposing, winner
 from gm_assist.rules.satasupe.bonds import request_modifiers
@@ -70,5 +70,7 @@ def _bid_note(state: State, actor: Character, action: Action) -> str:
         if planned.check.auto_fail
         else "・ファンブル率上昇" * (total(planned.difficulty) > HARDEST)
     )
-    buyer = "" if top.piece is piece and action.verb != NOTHING else f"{leader(state, top.piece).name}が"
-    return f"{buyer}{top.number}で落札・成功率{percent(chance(planned))}{warning}"
+    odds = f"成功率{percent(chance(planned))}{warning}"
+    if top.piece is piece:
+        return f"{top.number}で落札・{odds}"
+    return f"{leader(state, top.piece).name}に{top.number}で譲る・相手の{odds}"

@@ -4,6 +4,7 @@ from gm_assist.rules.satasupe.actions import ALIGHT, NOTHING, Action
 from gm_assist.rules.satasupe.arms import RAM, best_weapon, wield
 from gm_assist.rules.satasupe.auction import MOVES
 from gm_assist.rules.satasupe.state import Character, State
+from gm_assist.rules.satasupe.turns import support_item
 
 SWITCHES = {
     "saves": "セーブ",
@@ -69,7 +70,8 @@ def _deed(state: State, actor: Character, action: Action) -> str:
     if action.verb == "準備":
         return f"{gear}を準備"
     if action.verb == "使用":
-        return f"{target}に{gear}を使う" if target else f"{gear}を使う"
+        patient = target or "自分" * support_item(actor, gear).aimed
+        return f"{patient}に{gear}を使う" if patient else f"{gear}を使う"
     if action.verb == "配置":
         return f"{action.place}に{action.thing}を配置" if action.place else f"{action.thing}を配置"
     if action.verb == "お願い":

@@ -6,7 +6,9 @@ from dataclasses import replace
 from gm_assist.messages import UserError
 from gm_assist.rules.satasupe.actions import Action
 from gm_assist.rules.satasupe.arms import RAM, best_weapon, usable
+from gm_assist.rules.satasupe.diorama import Cell
 from gm_assist.rules.satasupe.state import Character, State
+from gm_assist.rules.satasupe.tactics import nearest
 from gm_assist.thread.satasupe.words import COMPASS, Words, named_gear, targets
 
 
@@ -17,11 +19,14 @@ def strikes(state: State, actor: Character, words: Words, base: Action, verb: st
         in_hand = tuple(sorted(actor.ready)) if len(actor.ready) == 2 else ()
         gear = gear * 2 or in_hand or best_weapon(state, actor, shoots) * 2
     guns = {weapon.name for weapon in usable(actor) if weapon.reach == "射撃"}
+    words.doubt |= verb == "格闘" and bool(gear) and set(gear) <= guns  # a gun is no club
     base = replace(base, verb="合体攻撃" if verb == "合体攻撃" else "攻撃")
     for aimed in _aims(state, actor, words, base):
         there = state[aimed.target].cell if aimed.target else state.diorama.cell(aimed.place)
-        if aimed.move in ("移動", "全力移動") and not aimed.to:  # 近づいて
-            aimed = replace(aimed, to=str(there)) if there != actor.cell else replace(aimed, move="")
+        if aimed.move in ("移動", "全力移動") and not aimed.to:
+            shooting = set(gear) <= guns if gear else shoots is not False and bool(guns)
+            goal = _goal(state, actor, words, there, shooting)
+            aimed = replace(aimed, to=str(goal)) if goal != actor.cell else replace(aimed, move="")
         close = str(there) == (aimed.to or str(actor.cell))
         means = gear or best_weapon(state, actor, shoots if shoots is not None or close else True)
         if not means and shoots:
@@ -33,10 +38,23 @@ def strikes(state: State, actor: Character, words: Words, base: Action, verb: st
             yield replace(aimed, move="突撃")
 
 
+def _goal(state: State, actor: Character, words: Words, target: Cell, shooting: bool) -> Cell:
+    """Where a move that names no cell leads. Only 近づいて, or a blow, says which way."""
+    if "retreat" in words.kinds or (shooting and "approach" not in words.kinds):
+        words.doubt = True
+        return actor.cell
+    goal = nearest(state, actor, [target], sprinting=False) if shooting else target
+    words.doubt |= shooting and goal == target != actor.cell  # a shooter may not want the melee
+    return goal
+
+
 def _aims(state: State, actor: Character, words: Words, base: Action) -> list[Action]:
     diorama, where = state.diorama, words.take("where")
     cell = diorama.cell(where[0].replace("-", "")) if where else None
-    if thing := words.take("thing"):
+    thing = words.take("thing")
+    if cell and not (thing or words.left["name"] or state.occupants(cell)):
+        return [replace(base, thing=each.kind, place=str(cell), kill=False) for each in diorama.at(cell)]
+    if thing:
         side = "".join((where or ("",))[1:] or words.take("side") or ()).translate(COMPASS)
         places = diorama.places_of(thing[0])
         if cell or side:

@@ -35,6 +35,10 @@ def working(parts: Terms) -> str:
     return first + _signed(tuple(modifiers)) + (f"={total(parts)}" if modifiers else "")
 
 
+def _heading(who: str, what: str) -> str:
+    return f"【{who}の{what}】" if who else f"【{what}】"
+
+
 def _signed(modifiers: Terms) -> str:
     return "".join(f"{amount:+}({label})" for label, amount in modifiers)
 
@@ -53,9 +57,9 @@ def _(fact: facts.Checked) -> list[str]:
     plan, result = fact.plan, fact.result
     clamped = result.effective_difficulty != total(plan.difficulty)
     risky = result.effective_fumble_rate > 1
+    count = working(plan.rolls) + "回" + "(最低1回)" * (total(plan.rolls) < 1)
     terms = [
-        f"【{plan.who}】{PURPOSES[plan.purpose]}",
-        working(plan.rolls) + "回" + "(最低1回)" * (total(plan.rolls) < 1),
+        _heading(plan.who, PURPOSES[plan.purpose]) + count,
         f"難易度{working(plan.difficulty)}" + f"→{result.effective_difficulty}" * clamped,
         f"ファンブル率{result.effective_fumble_rate}" * risky
         + "".join(f"({why})" for why, _ in plan.fumble_rate[1:]),
@@ -81,8 +85,7 @@ def _(fact: facts.Tempered) -> list[str]:
     rolled = f"{first}+{second}{_signed(fact.modifiers)}={fact.result.total}"
     return fixed(
         [
-            f"【{fact.who}】{PURPOSES[fact.purpose]}",
-            f"性業値{fact.value}に対して{rolled}",
+            f"{_heading(fact.who, PURPOSES[fact.purpose])}性業値{fact.value}に対して{rolled}",
             f"→【{fact.result.result}】",
         ]
     )
@@ -90,48 +93,47 @@ def _(fact: facts.Tempered) -> list[str]:
 
 @tell.register
 def _(fact: facts.Rolled) -> list[str]:
-    who = f"【{fact.who}】" if fact.who else ""
-    return fixed([f"{who}{PURPOSES[fact.purpose]}　{len(fact.faces)}D6→{_faces(fact.faces)}"])
+    return fixed([f"{_heading(fact.who, PURPOSES[fact.purpose])}{len(fact.faces)}D6→{_faces(fact.faces)}"])
 
 
 @tell.register
 def _(fact: facts.RowRolled) -> list[str]:
-    return [*fixed([f"【{fact.who}】{fact.table}→{_faces(fact.faces)}"]), *story(fact.text)]
+    return [*fixed([_heading(fact.who, fact.table) + _faces(fact.faces)]), *story(fact.text)]
 
 
 @tell.register
 def _(fact: facts.Moved) -> list[str]:
-    return fixed([f"【{fact.who}】{fact.how}　【{fact.path[0]}】→【{fact.path[-1]}】"])
+    return fixed([f"{_heading(fact.who, fact.how)}【{fact.path[0]}→{fact.path[-1]}】"])
 
 
 @tell.register
 def _(fact: facts.Damage) -> list[str]:
-    return fixed([f"【{fact.who}】にダメージ　{working(fact.amount)}点"])
+    return fixed([f"【{fact.who}へのダメージ】{working(fact.amount)}点"])
 
 
 @tell.register
 def _(fact: facts.Changed) -> list[str]:
     causes = f"（{working(fact.causes)}点）" if fact.causes else ""
     change = f"{fact.before}→{fact.after}" if fact.before != fact.after else f"{fact.after}のまま"
-    return fixed([f"【{fact.who}】{fact.what}{change}{causes}"])
+    return fixed([_heading(fact.who, fact.what) + change + causes])
 
 
 @tell.register
 def _(fact: facts.Listed) -> list[str]:
     if fact.what == "bids":
-        return fixed(["競り", *(f"【{name}】{bid or 'パス'}" for name, bid in fact.entries)], " ")
+        return fixed(["【競り】", *(f"【{name}】{bid or 'パス'}" for name, bid in fact.entries)], " ")
     entries = [f"【{name}】{number}" for name, number in fact.entries]
     if fact.what == "stray":
         return fixed(
             [
-                "乱戦への射撃",
+                "【乱戦への射撃】",
                 *entries,
                 f"のうち、出目{fact.number}の【{fact.entries[fact.number - 1][0]}】に命中",
             ],
             " ",
         )
     return (
-        fixed([{"order": "行動順", "tie": "反応力が同じなので振り合い"}[fact.what], *entries], " ")
+        fixed([{"order": "【行動順】", "tie": "【同じ反応力の振り合い】"}[fact.what], *entries], " ")
         if entries
         else []
     )

@@ -12,6 +12,7 @@ from gm_assist.thread.satasupe.picture import draw, marks
 from gm_assist.thread.satasupe.spelling import standing_order
 from gm_assist.thread.satasupe.telling import fixed, story
 
+SIDES = {"player": "味方", "enemy": "敵", "neutral": "中立"}
 _YES_NO: dict[object, str] = {True: "あり", False: "なし"}
 HOUSE_RULES: dict[str, tuple[str, dict[object, str]]] = {
     "morale_pool": ("モラル判定", {"body": "肉体点", "mind": "精神点"}),
@@ -32,7 +33,14 @@ _IN_BRIEF = """\
 行動は番号でも「C4へ移動して○○を撃つ」でもどうぞ。採用したレスでダイスも決まります。
 マスは行の英字と列の番号で呼びます（C行の四列目がC4）。
 「気合2」「成功度3で止める」「5点以上で跳ぶ」「反撃しない」「逆転する」などを書き添えられます。
+指定がなければ、攻撃は振り切り、4点以上のダメージには跳び、突撃には反撃します。
 敵の行動はGMが先に宣言します。できなくなったら「おまかせ」（最善の攻撃か接近）に変わります。"""
+_CHASE_IN_BRIEF = """\
+難易度を競り、落札した1人だけがムーブ判定をします。失敗するとアクシデントです。
+ススム＝自分が前進　モドス＝ほかの全員が後退（追う側のみ）
+ケチラス＝相手にアクシデント2回　トビウツル＝同じマスの相手と血戦
+「9まで競ってススム」は1ずつ競り上げ、「9でススム」はいきなり9を付けます。
+逃げる側は、バイバイに着けば逃げ切り、0レンジで追う側と並ぶと捕まります。"""
 
 
 def introduce(scenario: Scenario) -> list[str]:
@@ -48,12 +56,14 @@ def _house_rules(rules: HouseRules) -> list[str]:
 def _profile(sheet: Sheet) -> list[str]:
     stats = "".join(f"{name}{getattr(sheet, field)} " for name, field in STATS.items()).strip()
     weapons = [_weapon(weapon) for weapon in sheet.weapons if weapon.carried]
-    return fixed([f"【{sheet.name}】{stats}", *weapons, f"担当【{sheet.trip}】" * bool(sheet.trip)])
+    others = [f"【{each.name}】" for each in (*sheet.vehicles, *sheet.items, *sheet.talents) if each.carried]
+    trip = f"担当【{sheet.trip}】" * bool(sheet.trip)
+    return [*fixed([f"【{sheet.name}】{stats}", trip]), *fixed([*weapons, *others])]
 
 
 def _weapon(weapon: Weapon) -> str:
     damage = f"は破壊力{weapon.damage:+}" if weapon.adds_destroy else weapon.damage
-    return f"{weapon.name}(命中{weapon.aim}、ダメージ{damage})"
+    return f"【{weapon.name}・{weapon.reach}】命中{weapon.aim}・ダメージ{damage}"
 
 
 def sheet(state: State) -> list[str]:
@@ -73,26 +83,33 @@ def _status(state: State, who: Character) -> list[str]:
     }
     parts = [f"【{who.name}】肉体点{who.body_points} 精神点{who.mind_points}{_condition(state, who)}"]
     for label, names in lists.items():
-        parts += [f"{label * (not index)}【{name}】" for index, name in enumerate(names)]
+        parts += [f"【{label}：{name}】" for name in names]
     return fixed(parts, " ")
 
 
 def scene_view(state: State) -> list[str]:
     if state.kind == "血戦":
-        drawn = marks(state)
-        roster = [drawn[each.name] + _standing(state, each) for each in state.cast()]
-        dark = "【暗闇】" * bool(state.diorama.dark_rounds)
-        dark = "【暗闇】" * bool(state.diorama.dark_rounds)
-        return [*draw(state), *fixed([*roster, "（肉体点/精神点）", dark])]
+        return [*draw(state), *_roster(state), *fixed(["【暗闇】" * bool(state.diorama.dark_rounds)])]
     if state.kind == "ケチャップ":
-        return fixed(map(_stretch, [state] * len(TRACK), range(len(TRACK))), " ＞ ")
+        track = fixed((part for at in range(len(TRACK)) for part in _stretch(state, at)), " ＞ ")
+        return [*story(_CHASE_IN_BRIEF * (state.round == 1)), *track]
     return []
 
 
+def _roster(state: State) -> list[str]:
+    drawn, lines = marks(state), []
+    for side, word in SIDES.items():
+        entries = [
+            drawn[each.name] + _standing(state, each) for each in state.cast() if each.footing.side == side
+        ]
+        lines += fixed([f"【{word}】", *entries] if entries else [])
+    return lines
+
+
 def _standing(state: State, character: Character) -> str:
-    under = "".join(f"({thing.kind})" for thing in state.diorama.at(character.cell))
-    points = f"{character.body_points}/{character.mind_points}"
-    return f"【{character.name}・{character.cell}】{points}{under}{_condition(state, character)}"
+    under = "".join(f"・{thing.kind}" for thing in state.diorama.at(character.cell))
+    points = f"肉{character.body_points}精{character.mind_points}"
+    return f"【{character.name}・{character.cell}{under}】{points}{_condition(state, character)}"
 
 
 def _condition(state: State, character: Character) -> str:
@@ -103,8 +120,9 @@ def _condition(state: State, character: Character) -> str:
     return "".join(f"【{tag}】" for tag in tags if tag)
 
 
-def _stretch(state: State, position: int) -> str:
+def _stretch(state: State, position: int) -> list[str]:
+    """The cell's name stands inside the term, so that the position is signed."""
     there = [piece for piece in racing(state) if piece.position == position]
-    return TRACK[position] + "".join(
-        f"【{'逃' if each.runs else '追'}・{leader(state, each).name}】" for each in there
-    )
+    names = [f"{leader(state, each).name}({'逃' if each.runs else '追'})" for each in there]
+    terms = [f"【{TRACK[position]}：{'、'.join(names[at : at + 3])}】" for at in range(0, len(names), 3)]
+    return terms or [TRACK[position]]

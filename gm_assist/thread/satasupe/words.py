@@ -19,6 +19,8 @@ VERBS = (
     *MOVES,
     "準備",
     "使用",
+    "手当て",
+    "口説く",
     "配置",
     "気合入れ",
     "離脱",
@@ -27,6 +29,7 @@ VERBS = (
     "おまかせ",
     "その他",
 )
+WALKS = ("move", "approach", "retreat")
 COMPASS = str.maketrans("上右下左", "北東南西")
 _HIGHEST_STANCE = 20
 
@@ -47,8 +50,8 @@ class Words:
     def all(self, kind: str) -> list[tuple[str, ...]]:
         return self.left.pop(kind, [])
 
-    def has(self, kind: str) -> bool:
-        return bool(self.all(kind))
+    def has(self, *kinds: str) -> bool:
+        return bool([said for kind in kinds for said in self.all(kind)])
 
     @property
     def unused(self) -> bool:
@@ -100,7 +103,7 @@ def read_stance(actor: Character, words: Words) -> tuple[tuple[str, bool | int |
 def main_verb(words: Words) -> str:
     """The first verb. お願い, 攻撃 and 使って add nothing beside a narrower one."""
     said = list(dict.fromkeys(kind for kind in words.kinds if kind in VERBS))
-    for vague, narrower in (("お願い", VERBS), ("攻撃", STRIKES), ("使用", STRIKES)):
+    for vague, narrower in (("お願い", VERBS), ("攻撃", STRIKES), ("使用", (*STRIKES, "手当て"))):
         if vague in said and any(each != vague and each in narrower for each in said):
             said.remove(vague)
             words.all(vague)

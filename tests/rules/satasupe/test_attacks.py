@@ -2,6 +2,7 @@ import pytest
 
 from gm_assist.rules.satasupe.arms import wield
 from gm_assist.rules.satasupe.facts import RowRolled
+from gm_assist.rules.satasupe.tactics import sensible
 from tests.rules.satasupe.table import GUN, KNIFE, always, covers, duel, fight, foe, hero
 
 RIFLE = {"name": "小銃", "aim": 9, "damage": 4, "reach": "射撃"}
@@ -131,6 +132,24 @@ def test_a_fumble_rolls_its_table():
     table = duel("C2", "C2", tables={"命中判定ファンブル表": always("武器故障")}).act("賊に格闘", "11 34")
     assert table.told(RowRolled)[0].table == "命中判定ファンブル表"
     assert table["葵"].broken == ["ナイフ"]
+
+
+@pytest.mark.parametrize(("means", "broken"), [("小銃", ["小銃"]), ("素手", [])])
+def test_only_the_weapon_that_fumbled_breaks(means, broken):
+    tables = {"命中判定ファンブル表": always("武器故障")}
+    table = duel("C2", "C2", {"weapons": [GUN, KNIFE, RIFLE]}, tables=tables).act(
+        f"{means}で賊を攻撃", "11 34"
+    )
+    assert (table["葵"].broken, table["葵"].ready) == (broken, ["拳銃", "ナイフ"])
+
+
+def test_a_harmful_item_is_neither_listed_nor_turned_on_its_user():
+    table = duel(
+        ours={"items": [{"name": "火炎瓶", "timing": "支援", "effects": ["相手:肉体点-3"]}], "body_points": 4}
+    )
+    assert [each for each in sensible(table.state, table["葵"]) if each.verb == "使用"] == []
+    assert table.refusal("火炎瓶を使う") == "unclear_action"
+    assert table.act("賊に火炎瓶を使う")["賊"].body_points == 7
 
 
 @covers(52, 53, "G4")

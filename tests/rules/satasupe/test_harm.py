@@ -130,3 +130,22 @@ def test_the_incapacitated_do_nothing_until_both_pools_recover():
     assert table.act("賊に突撃").checks == []
     assert table.amend(賊_肉体点=0, 賊_精神点=1).order == []
     assert table.amend(賊_肉体点=1).order == ["賊"]
+
+
+@covers("G27")
+@pytest.mark.parametrize(("dice", "points"), [("45", 1), ("44", 0)])
+def test_a_mortal_wound_row_may_call_for_a_check(dice, points):
+    tables = {"致命傷表": always("判定:精神9", "成功:肉体点+1", "失敗:気絶")}
+    assert shot(12, tables=tables).act("賊を撃つ", f"34 34 {dice}")["賊"].body_points == points
+
+
+def test_a_further_table_can_still_undo_the_blow():
+    tables = {"致命傷表": always("表:幸運"), "幸運": always("無傷")}
+    assert shot(12, body_points=7, tables=tables).act("賊を撃つ", "34 34 34")["賊"].body_points == 7
+
+
+def test_a_pasted_mortal_wound_row_is_suggested_to_knock_out():
+    pasted = {"rows": [{"on": list(range(2, 13)), "text": "本の文面"}]}
+    assert (
+        "unconscious" in shot(12, tables={"致命傷表": pasted}).act("賊を撃つ", "34 34", answers=[None]).events
+    )

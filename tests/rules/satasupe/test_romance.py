@@ -24,6 +24,8 @@ def difficulty(table):
 @covers(136, "G41")
 def test_who_may_court_whom():
     assert romance(theirs={"sex": "女性"}).refusal("賊とデート") == "same_sex"
+    assert romance(theirs={"sex": "♀"}).refusal("賊とデート") == "same_sex"
+    assert romance({"sex": "おんな"}, {"sex": "おとこ"}).refusal("賊とデート") is None
     assert romance(theirs={"languages": ["英語"]}).refusal("賊とデート") == "no_shared_language"
     waived = {"opposite_sexes_only": False, "shared_language_needed": False}
     assert romance(theirs={"sex": "女", "languages": ["英語"]}, rules=waived).refusal("賊とデート") is None

@@ -1,13 +1,20 @@
+from collections import Counter
 from fractions import Fraction
 
 import pytest
 
 from gm_assist.i18n import translate
 from gm_assist.messages import UserError
+from gm_assist.rules.satasupe.diorama import Cell
+from gm_assist.rules.satasupe.facts import Changed, Happened, Listed, Moved, Rolled, RowRolled
 from gm_assist.rules.satasupe.house import HouseRules
+from gm_assist.rules.satasupe.tables import STANDARD_TABLES
 from gm_assist.scenarios import build_game, read_scenario
 from gm_assist.thread.satasupe import picture
 from gm_assist.thread.satasupe.odds import percent
+from gm_assist.thread.satasupe.phrases import HAPPENINGS
+from gm_assist.thread.satasupe.views import scene_view
+from gm_assist.thread.text import GAME_MARK, values
 from tests.rules.satasupe.table import duel
 
 
@@ -34,13 +41,36 @@ def test_a_post_shows_every_die_and_modifier():
         ours={"attack": 3, "body_points": 5}, theirs={"stance": {"saves": True}}, objects={"C6": "障害物"}
     )
     assert table.act("C3へ移動して賊を撃つ", "45 12 34").lines == [
-        "◇【葵】移動　【C2】→【C3】",
-        "◇【葵】が【拳銃】で【賊】を撃つ！",
-        "◇【葵】命中判定　攻撃力3-1(重傷)=2回　難易度7+2(障害物)=9　[4+5]○[1+2]×　→成功度1で成功",
-        "◇【賊】にダメージ　成功度1+2(武器)=3点",
-        "◇【賊】セーブ判定　肉体1回　難易度3→5　[3+4]○　→成功度1で成功",
-        "◇【賊】肉体点10→8（3-1(セーブ)=2点）",
+        "◇【葵の移動】【C2→C3】",
+        "◇【葵】が【拳銃】で【賊】を【射撃】！",
+        "◇【葵の命中判定】攻撃力3-1(重傷)=2回　難易度7+2(障害物)=9　[4+5]○[1+2]×　→成功度1で成功",
+        "◇【賊へのダメージ】成功度1+2(武器)=3点",
+        "◇【賊のセーブ判定】肉体1回　難易度3→5　[3+4]○　→成功度1で成功",
+        "◇【賊の肉体点】10→8（3-1(セーブ)=2点）",
     ]
+
+
+def signed(lines):
+    return tuple(value for line in lines if line.startswith(GAME_MARK) for value in values(line))
+
+
+def test_no_fact_can_be_reworded_as_another_under_the_same_signature(game):
+    facts = [Happened(what, "葵", "1", "銃", 2) for what in HAPPENINGS]
+    facts += [Changed("葵", pool, 9, 5) for pool in ("肉体点", "精神点")]
+    facts += [Moved("葵", how, (Cell(0, 0), Cell(0, 1))) for how in ("移動", "全力移動")]
+    facts += [Listed(what, (("葵", 5),)) for what in ("order", "tie", "bids")]
+    facts += [RowRolled("葵", table, (1, 2), "") for table in STANDARD_TABLES]
+    facts += [Rolled(purpose, (1, 2), "葵") for purpose in ("reverse", "effect", "hazard", "duck")]
+    assert [
+        each for each, count in Counter(signed(game.tell(fact)) for fact in facts).items() if count > 1
+    ] == []
+
+
+def test_a_pieces_place_on_the_track_is_signed(opened):
+    run = opened("湾岸線")
+    before = signed(scene_view(run.state))
+    run.amend("美緒・位置", "遠距離")
+    assert set(signed(scene_view(run.state))) - set(before) == {"【遠距離:美緒(逃)】"}
 
 
 def test_listed_actions_carry_their_odds(game, opened):
