@@ -13,6 +13,8 @@ from gm_assist.thread.games import GAMES, game_type
 
 def build_game(data: Mapping[str, Any], name: str) -> Game[Any]:
     """`name` is what the user calls the scenario, for messages."""
+    if "game" not in data and "areas" not in data and data.keys() & {"characters", "scenes"}:
+        raise UserError("scenario.game_missing", name=name)
     kind = data.get("game", "dungeon")
     if not isinstance(kind, str) or kind not in GAMES:
         raise UserError("scenario.unknown_game", name=name, game=str(kind), games=", ".join(GAMES))

@@ -165,3 +165,8 @@ def test_a_sheet_with_junk_in_any_field_is_read_or_refused(sample, index, junk):
 @given(st.integers(0, len(TABLE)), st.sampled_from(["\n2D6\n", "\n", ":", "9", "\r"]) | st.text(max_size=5))
 def test_a_table_with_junk_anywhere_is_read_or_refused(index, junk):
     assert reads_back_or_is_refused(TABLE[:index] + junk + TABLE[index:])
+
+
+@pytest.mark.parametrize(("title", "notes"), [("致命表", ["sheets.other_table"]), ("致命傷表", [])])
+def test_a_table_titled_almost_as_one_of_the_rules_is_noted(title, notes):
+    assert [note.key for note in import_text(f"{title}\n2D6\n2-12:倒れる", "pasted").notes] == notes

@@ -1,10 +1,14 @@
 """What the scenario's models share."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 from pydantic_core import PydanticCustomError
+
+from gm_assist.messages import UserError
 
 # A name stands in 【terms】, orders and effects, so it holds none of the signs that divide those.
 Name: TypeAlias = Annotated[
@@ -19,6 +23,15 @@ Prose: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, max_l
 def fault(key: str, /, **values: object) -> PydanticCustomError:
     """A validation error whose type is the key of its message."""
     return PydanticCustomError(key, key, values)
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """A rule's refusal as a validation error that names its field."""
+    try:
+        yield
+    except UserError as error:
+        raise fault("satasupe.at", where=where, problem=error.message) from None
 
 
 class Frozen(BaseModel):

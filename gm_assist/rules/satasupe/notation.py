@@ -50,7 +50,7 @@ def plain(text: str) -> str:
 
 
 def parse_effect(text: str) -> Effect:
-    for form in _FORMS:
+    for form in _FORMS if plain(text).isprintable() else ():
         if found := form.fullmatch(re.sub(r"(?<=[0-9])d6", "D6", plain(text))):
             parts = found.groupdict("")
             return Effect(

@@ -5,13 +5,14 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from gm_assist.messages import UserError
 from gm_assist.rules.play import PlayRules
 from gm_assist.rules.satasupe.house import HouseRules
-from gm_assist.rules.satasupe.model import Frozen, Name, Prose, fault
+from gm_assist.rules.satasupe.model import Frozen, Name, Prose, blaming, fault
 from gm_assist.rules.satasupe.notation import parse_effect, plain
 from gm_assist.rules.satasupe.scene import CLEARED, GAME_OVER, Scene, once_each
-from gm_assist.rules.satasupe.sheets import Sheet
-from gm_assist.rules.satasupe.tables import Table
+from gm_assist.rules.satasupe.sheets import ADULT_AGE, Sheet
+from gm_assist.rules.satasupe.tables import ENCOUNTERS, Table
 
 
 class Scenario(Frozen):
@@ -42,6 +43,20 @@ class Scenario(Frozen):
                 raise fault("satasupe.undefined", where=where, name=name, section=section.split()[0])
         return self
 
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        """Checked here and not on a sheet, since weapons change hands in play."""
+        for sheet in self.characters:
+            _check_weapons(sheet)
+        adults = {sheet.name for sheet in self.characters if (sheet.age or 0) >= ADULT_AGE}
+        for scene in self.scenes:
+            with blaming(f"scenes.{scene.name}.cast"):
+                if scene.kind == "ロマンス" and not (
+                    scene.cast[0] in adults and adults & set(scene.cast[1:])
+                ):
+                    raise UserError("satasupe.adults_only")
+        return self
+
     def _references(self) -> Iterator[tuple[str, str, str]]:
         effects = [(f"tables.{name}", row.effects) for name, each in self.tables.items() for row in each.rows]
         for sheet in self.characters:
@@ -53,6 +68,8 @@ class Scenario(Frozen):
             where = f"scenes.{scene.name}"
             yield from ((where, "characters", name) for name in (*scene.cast, *scene.latecomers))
             yield from ((where, "vehicles", crew.vehicle) for crew in scene.crews)
+            yield from ((where, "vehicles", name) for name in scene.admitted)
+            yield where, "tables", "" if scene.encounters == ENCOUNTERS else scene.encounters
             onward = [scene.next, scene.otherwise]
             onward += [name for choice in scene.choices for name in (choice.next, choice.otherwise)]
             yield from ((where, "scenes", name) for name in onward)
@@ -62,3 +79,14 @@ class Scenario(Frozen):
             for effect in map(parse_effect, texts or ()):
                 if effect.verb in sections:
                     yield where, sections[effect.verb], effect.name
+
+
+def _check_weapons(sheet: Sheet) -> None:
+    carried = {weapon.name: weapon for weapon in sheet.weapons if weapon.carried}
+    for weapon in sheet.weapons:
+        if weapon.carried and weapon != carried[weapon.name]:
+            raise fault("satasupe.same_weapon_name", who=sheet.name, name=weapon.name)
+    for name in sheet.ready or ():
+        with blaming(f"characters.{sheet.name}.ready"):
+            if name not in carried:
+                raise UserError("satasupe.not_carried", who=sheet.name, name=name)

@@ -1,12 +1,13 @@
 """One scene, as a scenario or the GM sets it up."""
 
+import re
 from typing import Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
 from gm_assist.messages import UserError
 from gm_assist.rules.satasupe.diorama import LARGEST, Cell, Diorama
-from gm_assist.rules.satasupe.model import Frozen, Name, Prose, fault
+from gm_assist.rules.satasupe.model import Frozen, Name, Prose, blaming, fault
 from gm_assist.rules.satasupe.notation import STATS, Effects, plain
 from gm_assist.rules.satasupe.tables import ENCOUNTERS
 
@@ -26,23 +27,22 @@ class Layout(Frozen):
     def build(self) -> Diorama:
         diorama = Diorama(self.width, self.height, self.indoors, self.enemy_owned)
         for places, text in self.objects.items():
-            first, _, last = plain(places).partition("-")
-            (one, first_side), (other, side) = diorama.locate(first), diorama.locate(last or first)
-            for row in range(min(one.row, other.row), max(one.row, other.row) + 1):
-                for column in range(min(one.column, other.column), max(one.column, other.column) + 1):
-                    there = diorama.at(Cell(row, column), side or first_side)
-                    diorama.lay(
-                        f"{Cell(row, column)}{side or first_side}", "、".join([*map(str, there), text])
-                    )
+            with blaming(f"objects.{places}"):
+                for cell, side in _between(diorama, places):
+                    diorama.lay(f"{cell}{side}", "、".join([*map(str, diorama.at(cell, side)), text]))
         return diorama
 
     @model_validator(mode="after")
     def _builds(self) -> Self:
-        try:
-            self.build()
-        except UserError as error:
-            raise fault(error.message.key, **error.message.values) from None
+        self.build()
         return self
+
+
+def _between(diorama: Diorama, places: str) -> list[tuple[Cell, str]]:
+    first, _, last = re.sub("[~〜ー]", "-", plain(places)).partition("-")
+    (one, first_side), (other, side) = diorama.locate(first), diorama.locate(last or first)
+    rows, columns = (range(min(ends), max(ends) + 1) for ends in zip(one, other, strict=True))
+    return [(Cell(row, column), side or first_side) for row in rows for column in columns]
 
 
 class Crew(Frozen):
@@ -109,30 +109,40 @@ class Scene(Frozen):
         vehicles, labels = [crew.vehicle for crew in self.crews], [each.label for each in self.choices]
         for names in ([*self.cast, *self.latecomers], riders, vehicles, labels):
             once_each(names)
-        if self.stat not in STATS:
-            raise fault("satasupe.not_one_of", text=self.stat, options="、".join(STATS))
+        _check_among("stat", self.stat, tuple(STATS))
+        if self.choices and self.kind not in ("交渉", "イベント"):
+            raise fault("satasupe.no_choices_here")
         if self.kind == "ケチャップ":
             self._check_track()
         elif self.kind == "血戦":
             self._check_cells()
-        elif self.kind == "交渉" and len(self.cast) < 2:
+        elif self.kind != "イベント" and len(self.cast) < 2:
             raise fault("satasupe.two_parties")
         return self
 
     def _check_track(self) -> None:
         if not 0 < len(self.runners) < len(self.cast):
             raise fault("satasupe.two_parties")
-        for place in self.at.values():
-            if plain(place) not in TRACK[:-1]:
-                raise fault("satasupe.not_one_of", text=place, options="、".join(TRACK[:-1]))
+        for name, place in self.at.items():
+            _check_among(f"at.{name}", plain(place), TRACK[:-1])
+        for crew in self.crews:
+            if len({name in self.runners for name in crew.riders}) > 1:
+                raise fault("satasupe.mixed_crew", name=crew.vehicle)
 
     def _check_cells(self) -> None:
         diorama = Diorama(self.map.width, self.map.height)
-        try:
-            for place in (self.entrance, *self.at.values(), *(crew.at for crew in self.crews if crew.at)):
-                diorama.locate(place)
-        except UserError as error:
-            raise fault(error.message.key, **error.message.values) from None
+        places = {"entrance": self.entrance} | {f"at.{name}": place for name, place in self.at.items()}
+        places |= {f"crews.{crew.vehicle}.at": crew.at for crew in self.crews if crew.at}
+        for where, place in places.items():
+            with blaming(where):
+                if diorama.locate(place)[1]:
+                    raise UserError("satasupe.not_a_cell")
+
+
+def _check_among(where: str, text: str, options: tuple[str, ...]) -> None:
+    with blaming(where):
+        if text not in options:
+            raise UserError("satasupe.not_one_of", text=text, options="、".join(options))
 
 
 def once_each(names: list[str]) -> None:

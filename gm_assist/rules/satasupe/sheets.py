@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from gm_assist.rules.satasupe.model import Frozen, Name, Prose
 from gm_assist.rules.satasupe.notation import Effects, parse_effect
@@ -12,6 +12,9 @@ ADULT_AGE = 18
 
 Score: TypeAlias = Annotated[int, Field(ge=0, le=20)]
 Points: TypeAlias = Annotated[int, Field(ge=0, le=FULL_POINTS)]
+Trip: TypeAlias = Annotated[
+    str, Field(pattern=r"^◆?[!-~]{0,16}$"), AfterValidator(lambda trip: trip.removeprefix("◆"))
+]
 Side: TypeAlias = Literal["player", "enemy", "neutral"]
 
 
@@ -91,8 +94,8 @@ class Sheet(Frozen):
     name: Name
     aliases: tuple[Name, ...] = ()
     side: Side = "player"
-    trip: str = Field(default="", pattern=r"^[!-~]{0,16}$")
-    """Without ◆. Only posts under it may act for the character."""
+    trip: Trip = ""
+    """Only posts under it may act for the character."""
     groups: tuple[Name, ...] = ()
     """Team and 盟約, whose members share one 交渉 for each NPC. Without any, the whole side shares it."""
 

@@ -144,6 +144,6 @@ def _line_up(state: State, scene: Scene, cast: list[Character]) -> Step[None]:
                 state[name].present = state[name].footing.took_part = False
             yield Happened("excluded", riders[0], detail=scene.medium)
             continue
-        runs = any(name in scene.runners for name in everyone)
+        runs = everyone[0] in scene.runners
         places = [TRACK.index(plain(scene.at[name])) for name in everyone if name in scene.at]
         state.pieces.append(Piece(riders, vehicle, runs, places[0] if places else RUNNERS_START * runs))

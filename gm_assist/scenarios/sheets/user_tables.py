@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from gm_assist.messages import message
-from gm_assist.rules.satasupe.tables import TOTALS
+from gm_assist.rules.satasupe.tables import STANDARD_TABLES, TOTALS
 from gm_assist.scenarios.sheets.cells import Cell, Remarks
 
 _DICE = re.compile(r"[0-9]*D[0-9]*[NASD]?")
@@ -40,6 +41,11 @@ def read_tables(text: str, remarks: Remarks) -> dict[str, Any]:
             _cell(dice, remarks).refuse(message("sheets.want_2d6", dice=dice.dice[:20]))
         else:
             tables[name] = {"rows": _rows(rows, Cell(None, name, remarks))}
+    remarks.notes += [
+        message("sheets.other_table", name=name, tables="、".join(STANDARD_TABLES))
+        for name in tables
+        if name not in STANDARD_TABLES and get_close_matches(name, STANDARD_TABLES)
+    ]
     return tables
 
 

@@ -36,8 +36,8 @@ def test_who_may_court_whom():
 
 @pytest.mark.parametrize("age", [17, None])
 def test_only_stated_adults(age):
-    assert romance({"age": age}).refusal("賊とデート") == romance(None, {"age": age}).refusal("賊とデート")
-    assert romance({"age": age}).refusal("賊とデート") == "adults_only"
+    assert duel(ours=SUITOR | {"age": age}, theirs=ADMIRER).refusal("賊に告白") == "adults_only"
+    assert romance(None, {"age": age}, foe("鬼")).refusal("賊とデート") == "adults_only"
 
 
 @covers(137, 138, 139, 147, 148)
@@ -210,7 +210,7 @@ def test_what_is_asked_moves_the_roll(wishes, modifier):
 @covers(166, 167, "G48")
 def test_breaking_up():
     assert duel(ours=MASTER).refusal("賊と別れる") == "not_now"
-    assert romance(MASTER, absent=["賊"]).refusal("賊と別れる") == "no_such_target"
+    assert romance(MASTER, None, foe("鬼"), absent=["賊"]).refusal("賊と別れる") == "no_such_target"
     table = romance(MASTER | SUITOR, ADMIRER | {"love": 3}).step("賊と別れる", dice="44")
     assert (table.checks[0].difficulty, table["葵"].captives, table["葵"].sheet.experience) == (8, [], 1)
     assert romance().amend(葵_トリコ="賊").step("賊と別れる", dice="66")["葵"].sheet.experience == 0

@@ -15,7 +15,7 @@ from gm_assist.thread.satasupe.odds import percent
 from gm_assist.thread.satasupe.phrases import HAPPENINGS
 from gm_assist.thread.satasupe.views import scene_view
 from gm_assist.thread.text import GAME_MARK, values
-from tests.rules.satasupe.table import duel
+from tests.rules.satasupe.table import GUN, duel
 
 
 def test_the_map_gives_edges_room_only_where_they_are_used():
@@ -90,8 +90,17 @@ def test_the_scenario_states_every_house_rule_and_kind_of_scene(game):
     ("spoil", "named"),
     [
         (lambda data: data["scenes"][0].update(next="宴会"), "宴会"),
-        (lambda data: data["scenes"][3]["map"]["objects"].update(A1="机"), "scenes[3].map"),
-        (lambda data: data["scenes"][3]["at"].update(銀次="F1"), "F1"),
+        (lambda data: data["scenes"][3]["map"]["objects"].update(A1="机"), "map (裏口から): objects.A1"),
+        (lambda data: data["scenes"][3]["at"].update(銀次="F1"), "at.銀次"),
+        (lambda data: data["scenes"][3]["at"].update(銀次="B3東"), "not on an edge"),
+        (lambda data: data["scenes"][3].update(choices=[{"label": "待つ"}]), "has choices"),
+        (lambda data: data["scenes"][2].update(encounters="港の遭遇表"), "港の遭遇表"),
+        (lambda data: data["scenes"][5].update(runners=["美緒"]), "軽トラ carries both"),
+        (lambda data: data["characters"][4].pop("age"), "scenes.バーの止まり木.cast"),
+        (lambda data: data["characters"][0].update(ready=["大砲"]), "characters.銀次.ready"),
+        (lambda data: data["characters"][0]["weapons"].append(GUN), "two weapons called 拳銃"),
+        (lambda data: data["tables"]["登場表"]["rows"][0].update(effects=["入手:\a"]), "effects[0]"),
+        (lambda data: data.pop("game"), 'game = "satasupe"'),
         (lambda data: data["tables"]["登場表"]["rows"].pop(), "登場表"),
         (lambda data: data["tables"]["登場表"]["rows"][0].update(effects=["爆笑"]), "爆笑"),
         (lambda data: data["characters"][1].update(name="銀次"), "銀次"),
@@ -104,3 +113,8 @@ def test_a_bad_scenario_names_the_fault(spoil, named):
     with pytest.raises(UserError) as caught:
         build_game(data, "mine.toml")
     assert named in translate(caught.value.message, "en")
+
+
+def test_a_trip_and_a_range_may_be_written_as_on_a_board():
+    table = duel(ours={"trip": "◆Abc/123.xy"}, objects={"Ｂ３～Ｂ２": "水場"})
+    assert (table["葵"].sheet.trip, list(table.state.diorama.things)) == ("Abc/123.xy", ["B2", "B3"])
