@@ -1,7 +1,6 @@
 """The command line."""
 
 import io
-import pkgutil
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -31,7 +30,12 @@ _SHARED = [
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+        return [name for section in commands.SUMMARIES.values() for name in section]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in commands.SUMMARIES.items():
+            with formatter.section(title):
+                formatter.write_dl(list(section.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -42,13 +46,13 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        from gm_assist.cli.output import text
+        from gm_assist.cli.output import echo, text
         from gm_assist.messages import UserError
 
         try:
             return super().invoke(ctx)
         except UserError as error:
-            click.echo(text(error.message), err=True)
+            echo(text(error.message), err=True)
             ctx.exit(error.exit_code)
 
 

@@ -11,7 +11,7 @@ from gm_assist.campaign.decisions import Decision
 from gm_assist.campaign.home import Home
 from gm_assist.campaign.models import Part
 from gm_assist.campaign.view import View, view
-from gm_assist.cli.output import language, say, text
+from gm_assist.cli.output import echo, language, say, text
 from gm_assist.messages import UserError, message
 
 
@@ -34,11 +34,11 @@ def show(campaign: Campaign) -> None:
     seen = view(campaign)
     say("cli.heading", name=seen.name, turn=seen.turn, url=seen.places[-1].url)
     for note in filter(None, (seen.trouble, seen.notice)):
-        click.echo(f"! {note[language()]}")
+        echo(f"! {note[language()]}")
     if seen.draft and seen.phase in ("draft", "sent"):
         show_parts(seen.draft.parts)
         for warning in seen.draft.warnings:
-            click.echo(f"! {text(warning)}")
+            echo(f"! {text(warning)}")
     if seen.decision:
         _show_decision(seen, seen.decision)
     elif seen.phase == "waiting" and seen.waiting:
@@ -56,11 +56,11 @@ def show_parts(parts: list[Part]) -> None:
 
 def _show_decision(seen: View, decision: Decision) -> None:
     if decision.kind == "rules" and seen.draft:
-        click.echo("\n".join(block.text for block in seen.draft.blocks if block.lines))
+        echo("\n".join(block.text for block in seen.draft.blocks if block.lines))
     say(f"decision.{decision.kind}", text=decision.text)
     for option in decision.options:
         note = text(message(f"decision.{option.label}")) if decision.is_word(option) else option.note
-        click.echo(f"  {'*' if option.label == decision.suggestion else '-'} {option.label}  {note}".rstrip())
+        echo(f"  {'*' if option.label == decision.suggestion else '-'} {option.label}  {note}".rstrip())
 
 
 def _show_replies(seen: View) -> None:
@@ -69,7 +69,7 @@ def _show_replies(seen: View) -> None:
         "cli.awaiting", subject=seen.waiting.subject, anchor=seen.waiting.anchor, number=seen.waiting.asked_at
     )
     for reply in seen.waiting.replies:
-        click.echo(f"  {reply.number}: {text(reply.skipped) if reply.skipped else reply.value or ''}")
+        echo(f"  {reply.number}: {text(reply.skipped) if reply.skipped else reply.value or ''}")
     if seen.waiting.overdue:
         say("cli.overdue", name=seen.name)
 

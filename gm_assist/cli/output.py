@@ -1,6 +1,7 @@
 """What every command prints with."""
 
 import json
+import re
 
 import click
 
@@ -21,8 +22,13 @@ def text(message: Message) -> str:
     return translate(message, language())
 
 
+def echo(shown: str, err: bool = False) -> None:
+    """Without control characters: a post must not drive the terminal."""
+    click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", shown), err=err)
+
+
 def say(key: str, /, **values: object) -> None:
-    click.echo(text(Message(key, values)))
+    echo(text(Message(key, values)))
 
 
 def print_json(document: object) -> None:

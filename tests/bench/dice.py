@@ -77,8 +77,3 @@ def measure() -> list[tuple[str, str, str, bool]]:
     ours, theirs = map(max, zip(*rates, strict=True))
     figure = f"{ours:,.0f}/s against {theirs:,.0f}/s for {BASELINE}: {ours / theirs:.1f} times"
     return [(work, figure, target, ours >= TARGET * theirs)]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep=" | ")

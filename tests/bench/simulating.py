@@ -48,8 +48,3 @@ def measure() -> list[tuple[str, str, str, bool]]:
             many < 1.5 * few,
         ),
     ]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(*row, sep=" | ")

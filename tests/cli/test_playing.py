@@ -2,6 +2,8 @@
 
 import json
 import os
+import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from gm_assist.campaign import outbox
+from gm_assist.cli import commands
 from gm_assist.practice.board import PracticeBoard
 from tests.harness import CAVE
 
@@ -157,6 +160,18 @@ def test_output_survives_a_cp932_console_a_japanese_path_and_any_time_zone():
     assert "▼終幕" in program(*words, "read", "絵文字.txt", **awkward).stdout.decode("cp932")
     assert "😀" in program(*words, "read", "絵文字.txt", "--json", **awkward).stdout.decode()
     assert "検証済み" in program(*words, "audit", "絵文字.txt", **awkward).stdout.decode("cp932")
+
+
+def test_a_post_cannot_drive_the_terminal(cli, started):
+    started.post(started.url, "30か70\x07\x08")
+    for words in (("poll", "洞穴"), ("read", started.url)):
+        shown = cli(*words).stdout
+        assert "30か70" in shown and not {"\x07", "\x08"} & set(shown)
+
+
+def test_help_lists_every_command(cli):
+    listed = re.findall(r"^  (\w+)  ", cli("--help").stdout, re.MULTILINE)
+    assert sorted(listed) == [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
 def test_help_imports_nothing_heavy():

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gm_assist.cli.options import bounds, reader, reader_options
-from gm_assist.cli.output import json_option, print_json, say, text
+from gm_assist.cli.output import echo, json_option, print_json, say, text
 from gm_assist.messages import UserError, message
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def _document(anchor: "Anchor", resolution: "Resolution") -> dict[str, object]:
 def _show(anchor: "Anchor", resolution: "Resolution") -> None:
     from gm_assist.thread.anchors import explain
 
-    click.echo(text(explain(anchor)) + "\n")
+    echo(text(explain(anchor)) + "\n")
     counted = [(post, message("anchors.counted", value=value)) for post, value in resolution.counted]
     rows = counted + resolution.skipped
     if resolution.pending:

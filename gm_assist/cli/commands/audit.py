@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gm_assist.cli.output import json_option, language, print_json, say, text
+from gm_assist.cli.output import echo, json_option, language, print_json, say, text
 from gm_assist.messages import UserError, message
 from gm_assist.thread.trips import FAMILIES
 
@@ -78,7 +78,7 @@ def _summarise(report: "Report") -> None:
     for finding in report.by_severity:
         thread = f"{finding.thread + 1}-" if len(report.titles) > 1 else ""
         place = f" >>{thread}{finding.post}" if finding.post else ""
-        click.echo(f"[{text(message(f'audit.{finding.severity}'))}]{place} {text(finding.message)}")
+        echo(f"[{text(message(f'audit.{finding.severity}'))}]{place} {text(finding.message)}")
     verdict = message(f"audit.{report.verdict}")
     say("audit.summary", verdict=verdict, rolls=len(report.rolls), threads=len(report.titles))
     say(f"audit.means_{report.verdict}")

@@ -1,10 +1,9 @@
-import re
 from typing import TYPE_CHECKING
 
 import click
 
 from gm_assist.cli.options import reader, reader_options
-from gm_assist.cli.output import json_option, print_json, text
+from gm_assist.cli.output import echo, json_option, print_json, text
 from gm_assist.messages import message
 
 if TYPE_CHECKING:
@@ -26,8 +25,7 @@ def command(source: str, number: str | None, choices: str | None, as_json: bool)
     if as_json:
         print_json({"title": thread.title, "posts": [_as_json(*pair) for pair in readings]})
     else:
-        shown = "\n\n".join([thread.title, *(_as_text(*pair) for pair in readings)]).lstrip("\n")
-        click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", shown))  # a post must not drive the terminal
+        echo("\n\n".join([thread.title, *(_as_text(*pair) for pair in readings)]).lstrip("\n"))
 
 
 def _as_json(post: "Post", reading: "Reading | None") -> dict[str, object]:

@@ -1,5 +1,3 @@
-import re
-
 import click
 
 from gm_assist.cli.output import json_option, print_json, say, text
@@ -7,7 +5,6 @@ from gm_assist.messages import UserError
 from gm_assist.thread.trips import FAMILIES, HASHERS, possible_trips
 
 LONGEST_KEY = 256  # several times what a name field holds
-CAMPAIGN_KEY = re.compile(r"[0-9]{2}[A-Za-z]{16}[0-9]{2}")  # its record says which number is which
 
 
 @click.command()
@@ -16,14 +13,13 @@ CAMPAIGN_KEY = re.compile(r"[0-9]{2}[A-Za-z]{16}[0-9]{2}")  # its record says wh
 @json_option
 def command(keys: tuple[str, ...], family: str, as_json: bool) -> None:
     """Show the trip of each KEY (what follows the first #), and whether it is a weak commitment."""
+    from gm_assist.thread.rolls import KEY
     from gm_assist.thread.weak_keys import examine
 
     if any(len(key) > LONGEST_KEY for key in keys):
         raise UserError("trips.too_long", limit=LONGEST_KEY)
-    found = [
-        (key, examine(key, HASHERS[family][0], "first" if CAMPAIGN_KEY.fullmatch(key) else None))
-        for key in keys
-    ]
+    # A campaign's record says which of its key's numbers is which.
+    found = [(key, examine(key, HASHERS[family][0], "first" if KEY.fullmatch(key) else None)) for key in keys]
     if as_json:
         print_json(
             [
