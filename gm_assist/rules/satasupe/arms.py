@@ -107,3 +107,9 @@ def best_weapon(state: State, actor: Character, shoots: bool | None = None) -> t
         return mean_damage(Check(max(actor.sheet.attack, 1), arms.aim + arms.unready), arms)
 
     return max(fitting, key=worth).names if fitting else ()
+
+
+def charge_weapon(state: State, actor: Character) -> tuple[str, ...]:
+    """One who has nothing to strike with charges with a gun, if that beats bare hands."""
+    armed = any(weapon.reach == "格闘" for weapon in usable(actor))
+    return best_weapon(state, actor, False if armed else None)

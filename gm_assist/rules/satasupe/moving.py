@@ -120,7 +120,7 @@ def travel(state: State, actor: Character, path: Path, how: str) -> Step[None]:
             start = index
         for each in party(state, actor) if hazard else ():
             yield Happened("hazard", each.name)
-            face = yield from dice("hazard", 1, each.name)
+            face = yield from dice("hazard", 1)
             yield from suffer(state, each, (("1D6", face), ("ダメージ源", hazard.power if hazard else 0)))
         if not actor.active:
             return

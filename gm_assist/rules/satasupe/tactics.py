@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from gm_assist.messages import UserError
 from gm_assist.rules.satasupe.actions import Action
-from gm_assist.rules.satasupe.arms import RAM, best_weapon, mean_damage, wield
+from gm_assist.rules.satasupe.arms import RAM, best_weapon, charge_weapon, mean_damage, wield
 from gm_assist.rules.satasupe.attacks import bystanders, check_attack, hit_plan
 from gm_assist.rules.satasupe.diorama import Cell
 from gm_assist.rules.satasupe.moving import SPRINT, WALK, budget, may_move, path_of
@@ -68,14 +68,14 @@ def _first_aid(state: State, actor: Character) -> Iterator[Action]:
 
 def _attacks(state: State, actor: Character, foes: list[Character]) -> Iterator[Action]:
     gun, blade = best_weapon(state, actor, shoots=True), best_weapon(state, actor, shoots=False)
-    close = [blade, (RAM.name,)] if state.ride(actor) else [blade]
+    ram = [(RAM.name,)] if state.ride(actor) else []
     paths = routes(state.diorama, actor.cell, budget(state, actor) if may_move(state, actor) else 0)
     for foe in foes:
         for goal, path in paths.items():
             move = Action("攻撃") if goal == actor.cell else Action("攻撃", "移動", str(goal))
-            for gear in filter(None, [gun, *close] if path[-1] == foe.cell else [gun]):
+            for gear in filter(None, [gun, blade, *ram] if path[-1] == foe.cell else [gun]):
                 yield replace(move, target=foe.name, gear=gear)
-        for gear in close:
+        for gear in (charge_weapon(state, actor), *ram):
             yield Action("攻撃", "突撃", target=foe.name, gear=gear)
 
 

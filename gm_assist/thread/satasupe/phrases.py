@@ -4,7 +4,7 @@ PURPOSES = {
     "hit": "命中判定",
     "counter": "命中判定",
     "save": "セーブ判定",
-    "jump": "跳ぶ",
+    "jump": "跳ぶ判定",
     "duck": "爆風の回避",
     "place": "配置の判定",
     "move": "ムーブ判定",
@@ -16,7 +16,7 @@ PURPOSES = {
     "resist": "反抗",
     "temper": "性業値判定",
     "reverse": "逆転の代償",
-    "effect": "効果の大きさ",
+    "effect": "効果のダイス",
     "hazard": "ダメージ源の出目",
     "ram": "体当たりの威力",
     "blast": "爆発の威力",
@@ -27,8 +27,8 @@ PURPOSES = {
 }
 
 HAPPENINGS = {
-    "opened": "――{other}{detail}――",
-    "turn": "――{plain}日目・第{number}ターン――",
+    "opened": "――【{bare_other}：{bare_detail}】――",
+    "turn": "――{bare_other}日目・第{number}ターン――",
     "round": "――第{number}ラウンド――",
     "up_next": "――{who}の番――",
     "entered": "{who}が【登場】！",

@@ -1,7 +1,7 @@
 """An action's one standard spelling, which the reader reads back as the same action."""
 
 from gm_assist.rules.satasupe.actions import ALIGHT, NOTHING, Action
-from gm_assist.rules.satasupe.arms import RAM, best_weapon, wield
+from gm_assist.rules.satasupe.arms import RAM, best_weapon, charge_weapon, wield
 from gm_assist.rules.satasupe.auction import MOVES
 from gm_assist.rules.satasupe.state import Character, State
 from gm_assist.rules.satasupe.turns import support_item
@@ -89,7 +89,8 @@ def _attack(state: State, actor: Character, action: Action) -> str:
     if rams:
         return f"{target}に{'突撃して' * charging}体当たり"
     shoots = wield(state, actor, action.gear).shoots
-    implied = action.verb == "攻撃" and action.gear == best_weapon(state, actor, shoots and not charging)
+    usual = charge_weapon(state, actor) if charging else best_weapon(state, actor, shoots)
+    implied = action.verb == "攻撃" and action.gear == usual
     means = "" if implied else f"{'と'.join(action.gear)}で"
     if charging or action.verb == "合体攻撃":
         deed = f"{target}に{'突撃' if charging else '合体攻撃'}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gm_assist.messages import UserError
 from gm_assist.rules.satasupe.actions import Action
-from gm_assist.rules.satasupe.arms import RAM, best_weapon, usable
+from gm_assist.rules.satasupe.arms import RAM, best_weapon, charge_weapon, usable
 from gm_assist.rules.satasupe.diorama import Cell
 from gm_assist.rules.satasupe.state import Character, State
 from gm_assist.rules.satasupe.tactics import nearest
@@ -29,6 +29,8 @@ def strikes(state: State, actor: Character, words: Words, base: Action, verb: st
             aimed = replace(aimed, to=str(goal)) if goal != actor.cell else replace(aimed, move="")
         close = str(there) == (aimed.to or str(actor.cell))
         means = gear or best_weapon(state, actor, shoots if shoots is not None or close else True)
+        if aimed.move == "突撃" and not gear and verb not in ("射撃", "格闘"):
+            means = charge_weapon(state, actor)
         if not means and shoots:
             raise UserError("satasupe.no_gun", who=actor.name)
         aimed = replace(aimed, gear=means or best_weapon(state, actor))

@@ -98,7 +98,7 @@ def _(fact: facts.Rolled) -> list[str]:
 
 @tell.register
 def _(fact: facts.RowRolled) -> list[str]:
-    return [*fixed([_heading(fact.who, fact.table) + _faces(fact.faces)]), *story(fact.text)]
+    return [*fixed([f"【{fact.who}・{fact.table}】{_faces(fact.faces)}"]), *story(fact.text)]
 
 
 @tell.register
@@ -154,4 +154,5 @@ def _(fact: facts.Narrated) -> list[str]:
 @tell.register
 def _(fact: facts.Happened) -> list[str]:
     named = {name: f"【{getattr(fact, name)}】" for name in ("who", "other", "detail")}
-    return fixed([HAPPENINGS[fact.what].format(**named, number=fact.number, plain=fact.other)])
+    named |= {"bare_other": fact.other, "bare_detail": fact.detail}
+    return fixed([HAPPENINGS[fact.what].format(**named, number=fact.number)])

@@ -1,7 +1,7 @@
 import pytest
 
 from gm_assist.rules.satasupe.moving import reach
-from tests.rules.satasupe.table import TRUCK, covers, duel, fight, foe, hero
+from tests.rules.satasupe.table import GUN, TRUCK, covers, duel, fight, foe, hero
 
 
 def driving(*others, riders=("葵",), speed=1, **rest):
@@ -56,6 +56,11 @@ def test_a_charge_crosses_any_distance_and_attacks():
     assert table.refusal("茜に突撃") == "cannot_charge"
     assert table.refusal("賊に突撃してナイフを準備") == "unclear_action"
     assert (table.act("賊に突撃", "33").cell(), table["賊"].body_points) == ("H11", 8)
+
+
+def test_a_charge_is_made_with_a_gun_only_for_want_of_a_blade():
+    assert duel().action("賊に突撃").gear == ("ナイフ",)
+    assert duel(ours={"weapons": [GUN]}).action("賊に突撃").gear == ("拳銃",)
 
 
 @covers(26, "G15")
