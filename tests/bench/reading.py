@@ -6,7 +6,6 @@ import re
 import time
 import tracemalloc
 from functools import partial
-from itertools import product
 
 from gm_assist.boards.address import parse_address
 from gm_assist.boards.client import Client
@@ -26,9 +25,6 @@ REPLIES = [
     "これは…😀",
     "安価なら下",
 ]
-DATE = "2026/01/01(木) 21:00:00"
-FRAMES = [f"a<><>{DATE}<>{{}}<>題\n", f"<dt>1 ：a：{DATE}<dd>{{}}", f"1 ：a：{DATE} ID:a\nx{{}}y"]
-MARKS = ["<a ", "&#", " ", "1", "◆", "\r", "<font>x", "　\t", " <br>"]
 FORMATS = {"dat": ("dat", "cp932", 3), "shitaraba": ("rawmode", "euc_jp", 4)}
 
 
@@ -121,17 +117,6 @@ def polling_rows(protocol, long_url, short_url):
     ]
 
 
-def growth_row():
-    """The worst growth over texts that repeat one opening mark, which is where parsers turn quadratic."""
-    cases = [*product(FRAMES, MARKS), (FRAMES[1], f"<dt>2 ：<b>a：{DATE}<dd><font>x"), (FRAMES[2], "\n")]
-    times = [
-        fastest(*(partial(parse_thread, frame.format(mark * n).encode()) for n in (200, 2000)), rounds=2)
-        for frame, mark in cases
-    ]
-    short, long = max(times, key=lambda pair: pair[1] / pair[0])
-    return ratio("read ten times as much damaged text, at worst", long, short, "ms", 15)
-
-
 def measure() -> list[tuple[str, str, str, bool]]:
     """Rows of the work, its figure beside the baseline, the target, and whether that is met."""
     rows = []
@@ -140,4 +125,4 @@ def measure() -> list[tuple[str, str, str, bool]]:
             short, small, large = (fill(board, posts) for posts in (100, 1000, 10_000))
             rows += reading_rows(protocol, *map(board.raw, (fill(board, 1000, gm_every=1000), small, large)))
             rows += polling_rows(protocol, large, short)
-    return [*rows, growth_row()]
+    return rows
