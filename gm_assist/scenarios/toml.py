@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from gm_assist.messages import Message, UserError, message
 LARGEST_FILE = 1_000_000  # bytes; the bundled castle, AA and all, is about a fortieth of it
 _PLACE = re.compile(r"\s*\(at (?:line (\d+), column (\d+)|end of document)\)")
 _STRINGS_AND_COMMENT = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|#.*""")
+# As text copied on a Mac has them. NFC of the whole file would also respell some kanji of names.
+_SPLIT_KANA = re.compile("[ぁ-ヿ][\u3099\u309a]")
 _KEY = re.compile(r"(?:^|[{,])[ \t]*([^\s=,{}\[\]]+)[ \t]*=|^[ \t]*\[+([^\]]+)\]+[ \t]*$")
 _SIGN = re.compile(r"[！-～“”‘’−]|[、「」](?=\s*$)|(?<=[\"\d])、|(?<=[=\s\[])「")
 
@@ -39,7 +42,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def parse_toml(data: bytes, name: str) -> dict[str, Any]:
     try:
         text = within_limit(data, name).decode("utf-8-sig")
-        return tomllib.loads(text)
+        return tomllib.loads(_SPLIT_KANA.sub(lambda kana: unicodedata.normalize("NFC", kana[0]), text))
     except UnicodeDecodeError as error:
         raise UserError("scenario.not_utf8", name=name, line=data.count(b"\n", 0, error.start) + 1) from None
     except tomllib.TOMLDecodeError as error:

@@ -121,6 +121,10 @@ def test_a_name_may_be_referred_to_in_another_width():
     assert build_game(data, "a").scenario.areas[0].boss == "ゴブリンA"
 
 
+def test_split_voicing_marks_are_joined_and_kanji_are_kept():
+    assert parse_scenario('title = "イヘ\u3099ント\ufa19"'.encode(), "a.toml") == {"title": "イベント\ufa19"}
+
+
 def test_a_bom_and_crlf_change_nothing():
     clean = STARTER.read_bytes()
     assert parse_scenario(b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n"), "a") == parse_scenario(clean, "a")
