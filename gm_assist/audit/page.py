@@ -52,6 +52,6 @@ def _charts(report: Report, so_far: list[Luck], language: str) -> tuple[Markup, 
     }
     ticks = range(0, len(rolls) + 1, math.ceil(len(rolls) / 10))
     return (
-        bar_chart(tens, [str(ten * 10 + 10) for ten in range(10)], y_unit=""),
+        bar_chart(tens, [f"{ten * 10 + 1}–" for ten in range(10)], y_unit=""),
         line_chart(series, t("audit.rolls_made"), ticks, y_top=4 * math.ceil(len(rolls) / 4), y_unit=""),
     )

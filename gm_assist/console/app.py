@@ -65,8 +65,9 @@ def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, SecurityError):
         return Response("This console answers only at 127.0.0.1.", 400, mimetype="text/plain")
     if isinstance(error, UserError):
-        missing = error.message.key == "campaign.missing"
-        text, status = say(error.message), 409 if isinstance(error, StaleError) else 404 if missing else 422
+        text, status = say(error.message), 409 if isinstance(error, StaleError) else 422
+        if error.message.key == "campaign.missing":  # whose own advice is for the command line
+            text, status = t("console.no_such_campaign", **error.message.values), 404
     elif isinstance(error, HTTPException):
         status = error.code or 400
         text = t(f"console.error_{status if status in (403, 404, 413) else 400}")

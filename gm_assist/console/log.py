@@ -1,5 +1,7 @@
 """The timeline of turns and rolls, and the log's exports."""
 
+import re
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import NamedTuple
 
@@ -23,20 +25,20 @@ class Milestone(NamedTuple):
     by_gm: bool
 
 
-def milestones(entries: list[Entry]) -> list[Milestone]:
+def milestones(entries: Iterable[Entry]) -> Iterator[Milestone]:
     """What happened, without the asks that led to it."""
-    found = []
     for entry in entries:
         lines = [line.lstrip() for line in entry.lines if is_fixed(line)]
         if lines and entry.kind not in ("begin", "host", "ask"):
-            headline = _headline(entry, lines)[1:].partition("（レス")[0]
-            found.append(Milestone(entry.turn, entry.results, headline, lines, entry.kind != "settle"))
-    return found
+            yield Milestone(entry.turn, entry.results, _headline(entry, lines), lines, entry.kind != "settle")
 
 
 def _headline(entry: Entry, lines: list[str]) -> str:
-    """A closed anchor starts with its key and replies, and ends with what came of them."""
-    return lines[-1] if entry.kind in ("settle", "cancel", "void") else lines[0]
+    """The one reply that was taken, or what came of a closed anchor, or the GM's move without its number."""
+    taken = [line for line in lines if line.startswith("▼採用")]
+    closes = entry.kind in ("settle", "cancel", "void")
+    line = taken[0] if len(taken) == 1 else lines[-1] if closes else lines[0]
+    return re.sub(r"^GMの決定\d+（(.*?)）(?=【)", r"\1", line[1:].partition("（レス")[0])
 
 
 @pages.get("/log")

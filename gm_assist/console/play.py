@@ -2,17 +2,20 @@
 
 import time
 from importlib import import_module
+from itertools import groupby, islice
 from zlib import crc32
 
 from flask import Blueprint, current_app, render_template, request, url_for
 
 from gm_assist.campaign import actions, decisions, outbox, poller
 from gm_assist.campaign.campaign import Campaign, StaleError
-from gm_assist.campaign.view import journal, view
+from gm_assist.campaign.view import View, view
 from gm_assist.console.forecast import Forecasts
 from gm_assist.console.log import milestones
+from gm_assist.console.tools import VOTES
 from gm_assist.console.web import Answer, beside, home, typed, whole
 from gm_assist.messages import UserError
+from gm_assist.thread.text import fold
 
 pages = Blueprint("play", __name__, url_prefix="/c/<name>")
 _LOOKS, _BETWEEN_LOOKS = 8, 0.25  # a pulse is held for two seconds
@@ -42,14 +45,29 @@ def page(name: str) -> str:
     seen = view(campaign)
     if seen.game.name == "dungeon" and not seen.outcome:
         _forecasts().request(seen)
+    with campaign.desk() as desk:
+        recent = list(islice(milestones(desk.store.entries("published")), _RECENT))
+        landed = desk.store.ours(desk.progress.posted)
     return render_template(
         "play.html",
         seen=seen,
         stamp=stamp,
         chance=_forecasts().known(name),
-        recent=milestones(journal(campaign))[-_RECENT:],
+        recent=recent,
+        last_post=landed[0].post if landed else None,
+        votes=VOTES,
+        terms=_terms(seen),
         panels=import_module(f"gm_assist.console.{seen.game.name}").panels(campaign, seen),
     )
+
+
+def _terms(seen: View) -> str:
+    """A consent page without its echo of our own post, which would bury what the GM is agreeing to."""
+    if not (seen.decision and seen.decision.kind == "consent" and seen.draft):
+        return ""
+    echoed = set(map(fold, seen.draft.parts[0].body.split("\n")))
+    runs = groupby(filter(fold, seen.decision.text.split("\n")), lambda line: fold(line) in echoed)
+    return "\n".join("…" if ours else "\n".join(lines) for ours, lines in runs)
 
 
 @pages.get("/pulse")

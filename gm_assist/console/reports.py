@@ -1,5 +1,6 @@
 """The audit and the simulation. Each gives a self-contained page, shown in a frame and offered as a file."""
 
+import re
 import secrets
 from io import BytesIO
 
@@ -12,6 +13,7 @@ from gm_assist.console.choosing import OF_CAMPAIGN, chosen_scenario, scenario_fi
 from gm_assist.console.web import Answer, beside, home, language, shown, typed, uploads, whole
 from gm_assist.messages import UserError
 from gm_assist.thread.post import Thread
+from gm_assist.thread.text import fold
 from gm_assist.thread.trips import FAMILIES
 
 pages = Blueprint("reports", __name__)
@@ -50,6 +52,10 @@ def run_audit() -> Answer:
     from gm_assist.audit import audit
     from gm_assist.audit.page import report_page
 
+    opening = fold(typed("opening")).removeprefix(">>")
+    with beside("opening"):
+        if not re.fullmatch("[0-9]{0,6}", opening):
+            raise UserError("console.not_a_post_number")
     with beside("urls"):
         if len(typed("urls").split()) > _MOST_THREADS:
             raise UserError("console.too_many_threads", most=_MOST_THREADS)
@@ -59,10 +65,11 @@ def run_audit() -> Answer:
         threads += [_saved_thread(name, data) for name, data in uploads("files")]
     urls = [address.url for address in addresses] + [None] * (len(threads) - len(addresses))
     scenario = _scenario_as_signed() if typed("scenario") else None
-    with beside("urls" if addresses or not threads else "files"):
+    with beside("urls" if addresses or not threads else "files", not_an_opening="opening"):
         if not threads:
             raise UserError("console.thread_needed")
-        found = audit(threads, urls, scenario, typed("family") if typed("family") in FAMILIES else None)
+        family = typed("family") if typed("family") in FAMILIES else None
+        found = audit(threads, urls, scenario, family, int(opening) if opening else None)
     return _present("audit", report_page(found, language()))
 
 

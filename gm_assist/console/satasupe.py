@@ -12,7 +12,7 @@ from gm_assist.campaign.decisions import one_line
 from gm_assist.campaign.view import View, view
 from gm_assist.console.web import Answer, beside, home, shown, t, typed, uploads, whole
 from gm_assist.messages import UserError
-from gm_assist.rules.satasupe.diorama import DIRECTIONS, ON_EDGES, STRENGTH, Cell
+from gm_assist.rules.satasupe.diorama import DIRECTIONS, ON_EDGES, STRENGTH, Cell, Thing
 from gm_assist.rules.satasupe.scene import TRACK
 from gm_assist.rules.satasupe.sheets import Sheet
 from gm_assist.rules.satasupe.sight import Sight, line_of_fire
@@ -39,14 +39,21 @@ def panels(campaign: Campaign, seen: View) -> dict[str, Any]:
     from gm_assist.thread.satasupe.picture import ARROWS, SIGNS, marks
 
     state, about = seen.state, seen.question and seen.question.about
+    fighting = state.kind == "血戦"
     actor = about if isinstance(about, str) and about in state.characters else None
+    things = [thing for cell in state.diorama.cells() for thing in state.diorama.at(cell)] if fighting else []
+
+    def sign(thing: Thing) -> str:
+        return ARROWS.get(thing.direction) or SIGNS[thing.kind]
+
     return {
         "tools": [("import", t("map.import"))],
         "laid_out": ("マス・", "辺・", "表・", "キャラクター"),  # by other tools than the override
         "actor": actor,
-        "outlook": _outlook(state, actor) if state.kind == "血戦" else None,
+        "outlook": _outlook(state, actor) if fighting else None,
         "marks": marks(state),
-        "sign": lambda thing: ARROWS.get(thing.direction) or SIGNS[thing.kind],
+        "sign": sign,
+        "key": sorted({(sign(thing), thing.kind) for thing in things}),
         "in_cells": _IN_CELLS,
         "on_edges": ON_EDGES,
         "track": TRACK,

@@ -12,6 +12,7 @@ from gm_assist.thread.asides import BATTLE
 from gm_assist.thread.asking import anchor_for
 
 pages = Blueprint("tools", __name__, url_prefix="/c/<name>")
+VOTES = ("↓1～5で多数決", "↓1～3で多数決", "3票先取", "5分間で多数決", "↓1")
 _PLAIN = {
     "story": actions.tell_story,
     "discard": actions.discard_story,
@@ -53,11 +54,13 @@ def modifier(name: str) -> Answer:
 
 @pages.post("/one-off")
 def one_off(name: str) -> Answer:
-    sort = typed("sort")
+    campaign, sort = home().open(name), typed("sort")
     with beside("subject"):
         subject = one_line(typed("subject"), 60)
     with beside("subject" if sort == BATTLE else "detail"):
-        actions.one_off(home().open(name), whole("revision"), sort, subject, typed("detail"))
+        actions.one_off(campaign, whole("revision"), sort, subject, typed("detail"))
+    if typed("anchor") in VOTES:
+        actions.set_anchor(campaign, view(campaign).revision, typed("anchor"))
     return {}
 
 

@@ -81,7 +81,8 @@ def browser():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        # With scroll bars that take room, as they do on Windows.
+        yield playwright.chromium.launch(executable_path=path, ignore_default_args=["--hide-scrollbars"])
 
 
 @pytest.fixture

@@ -94,6 +94,17 @@ def test_what_is_typed_while_the_approval_is_on_its_way_is_offered_back(table, s
     assert "間に合った" in table.posts[1].body
 
 
+def test_in_half_a_screen_no_line_of_a_story_is_hidden_and_aa_does_not_wrap(table, show):
+    tab = show(table)
+    tab.set_viewport_size({"width": 640, "height": 800})
+    box = tab.get_by_label("Story and AA").first
+    for story, scrolls in (("長い話。" * 40, False), (f"{ART}　　{'＝' * 80}", True)):
+        box.fill(story)
+        overflow = box.evaluate("b => [b.scrollWidth > b.clientWidth, b.scrollHeight > b.clientHeight]")
+        assert overflow == [scrolls, False]
+    assert tab.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
+
+
 def test_a_story_whose_place_goes_is_offered_back(table, show):
     table.to_a_roll()
     number = table.hear("50")

@@ -1,7 +1,9 @@
 import pytest
 
 from gm_assist.cli.rehearsal import as_text
+from gm_assist.console.tools import VOTES
 from gm_assist.rules.dungeon.odds import odds
+from gm_assist.thread.anchors import parse_anchor
 
 
 def words(node):
@@ -157,9 +159,49 @@ def test_an_unknown_send_is_put_to_the_gm(table):
 def test_consent_is_shown_and_given(seat):
     table = seat(protocol="dat", consent=True)
     table.submit("approve")
-    assert table.page().select_one("#decision blockquote").text == table.seen.decision.text
+    shown = table.page().select_one("#decision blockquote").text.split("\n")
+    page, post = (text.split("\n") for text in (table.seen.decision.text, table.seen.draft.parts[0].body))
+    assert set(page) - set(post) <= set(shown) and "▼開幕" not in "".join(shown)
     table.submit("decide")
     assert "▼開幕" in table.posts[1].body
+
+
+@pytest.mark.parametrize("anchor", VOTES)
+def test_a_vote_goes_out_under_the_anchor_chosen_for_it(table, anchor):
+    table.to_a_roll()
+    table.submit("one-off", sort="投票", subject="夕飯", detail="鍋、寿司", anchor=anchor)
+    table.submit("approve")
+    assert f"▼安価【{parse_anchor(anchor, 0).text}】" in table.posts[-1].body
+
+
+def test_an_expired_anchor_is_explained_and_can_be_asked_another_way(table):
+    table.to_a_roll()
+    table.submit("one-off", sort="投票", subject="夕飯", detail="鍋、寿司", anchor="5分間で多数決")
+    table.submit("approve")
+    table.say("鍋", seconds=600)
+    table.poll()
+    page = table.page()
+    assert "ran out of time" in page.select_one("#now").text and page.select("#decision [data-open=anchor]")
+    table.submit("anchor", anchor="3票先取", confirmed="3票先取")
+    assert (table.seen.phase, table.seen.subject) == (
+        "draft",
+        "夕飯",
+    ) and "3票先取" in table.seen.draft.anchor
+
+
+def test_a_wait_shows_the_post_that_readers_are_answering_and_the_latest_moves_first(table):
+    table.to_a_roll()
+    table.reply_for(10)
+    assert not table.page().select("#last-post")
+    table.submit("one-off", sort="自由安価", subject="合言葉")
+    table.submit("approve")
+    number = table.hear("開けゴマ")
+    table.submit("approve")
+    page = table.page()
+    assert page.select_one("#last-post .aa").text == table.posts[-1].body
+    rows = [list(map(words, row.select("span"))) for row in page.select(".timeline li")]
+    assert rows[0] == ["2", f"採用 >>{number}「開けゴマ」"]
+    assert rows[-1] == ["1", "情報収集", "10 ≦ 70", "Success"]
 
 
 def test_trouble_is_told_and_pasted_replies_go_on(table):

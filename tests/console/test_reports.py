@@ -29,6 +29,13 @@ def test_a_bad_source_is_refused_beside_its_field(table):
     assert refusal["field"] == "files" and "memo.txt" in refusal["error"]
 
 
+def test_an_opening_post_can_be_picked(table):
+    table.to_a_roll()
+    assert "Verified" in report(table, table.submit("/audit", urls=table.url, opening="＞＞２"))
+    for opening in ("1", "二番目", "9" * 5000):
+        assert table.send("/audit", urls=table.url, opening=opening)["field"] == "opening"
+
+
 def test_a_dungeon_is_simulated(table):
     assert table.campaign.game.title in report(
         table, table.submit("/simulate", scenario="campaign:demo", runs=2)

@@ -9,14 +9,19 @@ const written = new Set();
 const sent = new WeakMap(); // by box, its text as it was last approved or discarded
 let lastUsed;
 
-const fit = (box) => (box.rows = box.value.split("\n").length);
+// Prose wraps. AA, known by its runs of spaces, scrolls sideways, and then needs room for the scroll bar.
+function fit(box) {
+  box.classList.toggle("wrapped", !/[ 　]{2}/.test(box.value));
+  box.rows = box.value.split("\n").length;
+  box.rows += Math.ceil((box.scrollHeight - box.clientHeight) / parseFloat(getComputedStyle(box).lineHeight));
+}
 
 function save(box) {
   inTurn(async () => {
     if (!box.isConnected) return;
     const answer = await post(box.dataset.save, new FormData(box.form));
     showProblem(box.form, answer.field ? answer : {});
-    if (answer.offline) setTimeout(save, RETRY, box);
+    if (answer.offline) onceTypingPauses(box, () => save(box), RETRY);
     else await page.refresh();
   });
 }
@@ -66,6 +71,7 @@ document.addEventListener("click", ({ target }) => {
   }
   if (target.matches("#rescued button")) rescued.hidden = true;
 });
+addEventListener("resize", tend);
 addEventListener("pagehide", () => {
   const box = [...written].find((box) => box.isConnected && box.value !== box.defaultValue);
   if (box) navigator.sendBeacon(box.dataset.save, new FormData(box.form));

@@ -1,6 +1,7 @@
 // Sends forms without leaving the page, and puts each refusal beside its field.
 
 import { morphChildren, parse } from "./morph.js";
+import "./results.js";
 
 const words = document.body.dataset;
 const toast = document.getElementById("toast");
@@ -60,9 +61,9 @@ function preview(form) {
 
 export const onceTypingPauses = (() => {
   const timers = new WeakMap();
-  return (element, job) => {
+  return (element, job, pause = TYPING_PAUSE) => {
     clearTimeout(timers.get(element));
-    timers.set(element, setTimeout(job, TYPING_PAUSE));
+    timers.set(element, setTimeout(job, pause));
   };
 })();
 

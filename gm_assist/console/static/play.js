@@ -75,6 +75,11 @@ document.addEventListener("keydown", (event) => {
   else if (!document.querySelector("dialog[open]")) (event.shiftKey ? byId("by-hand") : (byId("approve") ?? byId("accept")))?.click();
 });
 
+// A tool's work shows in the draft, which in a narrow window is far above the tools.
+document.addEventListener("done", ({ target }) => {
+  if (target.matches("dialog *, #toolbox *, #draft")) requestAnimationFrame(() => scrollTo(0, 0));
+});
+
 // The override's value starts as the chosen field's, with its choices at hand.
 function offerValue() {
   const form = byId("override").querySelector("form");
