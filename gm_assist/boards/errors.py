@@ -2,6 +2,9 @@
 
 from gm_assist.messages import UserError
 
+# The board is there, and would not serve. Any other fault may well be a wrong address.
+_BOARDS_OWN = {"challenge", "forbidden", "busy", "server_error", "timeout", "cut_off", "stale"}
+
 
 class BoardError(UserError):
     """A `transient` fault may pass by itself. `retry_after` is the wait that the board asked for."""
@@ -12,3 +15,4 @@ class BoardError(UserError):
         super().__init__(key, **values)
         self.transient = transient
         self.retry_after = retry_after
+        self.exit_code = 1 if key.removeprefix("boards.") in _BOARDS_OWN else 2

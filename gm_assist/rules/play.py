@@ -7,6 +7,12 @@ from pydantic import BaseModel, ConfigDict, Field
 ChanceSource: TypeAlias = Literal[
     "trip", "trip_comma", "comma", "comma_reversed", "comma_doubles", "seconds", "board_dice"
 ]
+AnchorKind: TypeAlias = Literal[
+    "roll", "choice",
+    "search", "event", "trap", "chance", "death_trap", "third", "battle", "pick", "payer", "defeat", "vote",
+    "turn", "bid", "romance", "loot", "keep",
+    "one_off", "free_text",
+]  # fmt: skip
 
 
 class PlayRules(BaseModel):
@@ -18,7 +24,7 @@ class PlayRules(BaseModel):
     """The hidden number is the key's first two digits, or comes from the whole key's digest."""
     chance: ChanceSource = "trip"
     """Where a percentile roll comes from."""
-    anchors: dict[str, str] = {}
+    anchors: dict[AnchorKind, str] = {}
     """Anchors as a GM writes them, for `roll`, for `choice` or for one question's key. The default is ↓1."""
     chatter: Literal["skip", "count"] = "skip"
     """skip: ↓3 is the third valid reply. count: it is the third post, or the first valid one below."""

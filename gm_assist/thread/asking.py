@@ -27,7 +27,8 @@ def source_of(play: PlayRules) -> str:
 
 def default_anchor(play: PlayRules, question: Chance | Choose) -> str:
     general = "choice" if isinstance(question, Choose) else "roll"
-    return play.anchors.get(question.key) or play.anchors.get(general, "↓1")
+    anchors: dict[str, str] = dict(play.anchors.items())
+    return anchors.get(question.key) or anchors.get(general, "↓1")
 
 
 def anchor_for(text: str, play: PlayRules, menu: Menu | None, after: int = 0) -> Anchor:

@@ -104,6 +104,12 @@ def test_a_post_that_does_not_go_out_exits_1(cli, started, status, monkeypatch, 
     assert (result.exit_code, said in result.stderr, status()["draft"]) == (1, True, draft)
 
 
+@pytest.mark.parametrize("fault", ["503", "429", "challenge"])
+def test_a_board_that_will_not_serve_exits_1(cli, started, fault):
+    started.fail(fault)
+    assert cli("poll", "洞穴").exit_code == 1
+
+
 def test_bad_input_is_one_message_and_creates_nothing(cli, board, tmp_path):
     Path("broken.toml").write_text("title = ", encoding="utf-8")
     Path("bad.toml").write_text("[board]\npost_intervall = 1\n", encoding="utf-8")
