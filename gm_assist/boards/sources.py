@@ -21,13 +21,13 @@ _WEB_ARCHIVE = re.compile(rb"From: <Saved by |MIME-Version:")
 
 
 def is_url(source: str) -> bool:
-    return bool(_URL.search(source[:500]))
+    return bool(_URL.search(source[:500])) and not os.path.isfile(source)  # noqa: PTH113 (Path's raises if long)
 
 
 def read_source(source: str) -> Thread:
     if source == "-":
         return parse_thread(sys.stdin.buffer.read(MOST_BYTES + 1))
-    if _URL.search(source[:500]) and not os.path.isfile(source):  # noqa: PTH113 (Path's raises on a long URL)
+    if is_url(source):
         from gm_assist.boards.client import Client
 
         with Client() as client:

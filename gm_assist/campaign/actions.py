@@ -183,9 +183,8 @@ def move_thread(campaign: Campaign, revision: int, url: str | None = None, title
         title = one_line(title or "") or next_title(place, protocol)
         if place.limits.title and body_size(title, protocol) > place.limits.title:
             raise UserError("campaign.title_too_long", most=place.limits.title)
-        if desk.in_flight and not (
-            address and desk.progress.moving
-        ):  # the GM may say where a pasted post went
+        says_where_it_went = address and desk.progress.moving  # of a first post that was pasted by hand
+        if desk.in_flight and not says_where_it_went:
             raise UserError("campaign.in_flight")
         desk.progress.moving = Moving(title=title, url=address.url if address else None, by_choice=True)
         if not desk.in_flight:

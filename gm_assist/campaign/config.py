@@ -3,18 +3,15 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from gm_assist.rules.play import PlayRules
+from gm_assist.rules.written import Written
 from gm_assist.scenarios.problems import validated
 from gm_assist.scenarios.toml import read_toml
 
 
-class Table(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Gm(Table):
+class Gm(Written):
     # A second # would make the roll's key part of another, and no board's name field is long.
     name: str = Field(default="GM", pattern=r"^[^#＃\r\n]*$", max_length=20)
     trip_key: str = Field(default="", pattern=r"^[^\r\n]*$", max_length=40)
@@ -30,18 +27,18 @@ class Gm(Table):
         return f"{self.name}#{self.own_key}" if self.own_key else self.name
 
 
-class Board(Table):
+class Board(Written):
     post_interval: float = Field(default=10, ge=0, le=3600)
     poll_interval: float = Field(default=5, ge=0.1, le=3600)
     idle_interval: float = Field(default=60, ge=1, le=86400)
 
 
-class Console(Table):
+class Console(Written):
     language: Literal["auto", "ja", "en"] = "auto"
     port: int = Field(default=8765, ge=0, le=65535)
 
 
-class Config(Table):
+class Config(Written):
     gm: Gm = Gm()
     board: Board = Board()
     console: Console = Console()

@@ -155,10 +155,8 @@ def _replace_leaked_key(desk: Desk) -> None:
         return
     key = desk.referee.open_ask and desk.keys.for_ask(desk.referee.open_ask)
     if key and desk.has_leaked(key):
-        shown, desk.progress.shown = (
-            desk.progress.shown,
-            [],
-        )  # the prompt may be out; it is drafted the same again
+        # The prompt may be out, but it is drafted the same again.
+        shown, desk.progress.shown = desk.progress.shown, []
         desk.withdraw_ask()
         desk.progress.shown = shown
         carry_on(desk)

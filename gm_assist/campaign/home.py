@@ -20,9 +20,8 @@ from gm_assist.messages import UserError
 if TYPE_CHECKING:
     from gm_assist.boards.client import Client
 
-_NAME = re.compile(
-    r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w\- ・]{0,59}(?<! )", re.IGNORECASE
-)  # safe on Windows
+# A file name that Windows accepts.
+_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w[\w\- ・]{0,59}(?<! )", re.IGNORECASE)
 
 
 class Home:

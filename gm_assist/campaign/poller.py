@@ -24,9 +24,7 @@ def poll(campaign: Campaign, patient: bool = True) -> None:
 
 def tick(home: Home) -> None:
     for name in home.names():
-        with suppress(
-            UserError
-        ):  # each is kept as the campaign's trouble or notice, or met again on opening it
+        with suppress(UserError):  # kept as the campaign's trouble or notice, or met again on opening it
             _serve(home.open(name))
 
 
@@ -48,9 +46,7 @@ def polling(home: Home) -> Iterator[None]:
         lock = FileLock(home.folder() / "serve.lock").acquire(timeout=0)
     except Timeout:
         raise UserError("campaign.already_serving", path=home.root) from None
-    logging.getLogger("apscheduler.scheduler").setLevel(
-        logging.ERROR
-    )  # a slow board makes ticks skip, harmlessly
+    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)  # a slow board makes ticks skip
     scheduler = BackgroundScheduler(timezone=UTC)
     scheduler.add_job(
         tick, "interval", [home], seconds=TICK, timezone=UTC, misfire_grace_time=None, coalesce=True

@@ -2,7 +2,9 @@
 
 from typing import Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from gm_assist.rules.written import Written
 
 ChanceSource: TypeAlias = Literal[
     "trip", "trip_comma", "comma", "comma_reversed", "comma_doubles", "seconds", "board_dice"
@@ -15,9 +17,7 @@ AnchorKind: TypeAlias = Literal[
 ]  # fmt: skip
 
 
-class PlayRules(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
-
+class PlayRules(Written):
     pace: Literal["quick", "classic"] = "quick"
     """quick: one reply settles a check and its table roll. classic: each has its own trip and anchor."""
     hidden: Literal["digits", "digest"] = "digits"

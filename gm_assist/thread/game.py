@@ -26,7 +26,6 @@ class Menu:
     options: tuple[Option, ...]
     suggestion: str = ""  # the GM's; for the players, what a careful one would type
     free: bool = False  # an answer that is not listed may be written
-    vote: str = ""  # for the GM: the label, if any, that hands the choice to the players
 
 
 @dataclass(frozen=True, slots=True)

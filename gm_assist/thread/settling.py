@@ -28,9 +28,7 @@ class Window:
     def __init__(self, ask: Post, threads: Iterable[tuple[int, Sequence[Post]]]) -> None:
         self.ask = ask
         self.posts: list[Post] = []
-        self.origins: dict[
-            int, tuple[int, Post]
-        ] = {}  # by number here: the thread, and the post as it is there
+        self.origins: dict[int, tuple[int, Post]] = {}  # by number here: its thread, and the post there
         offset = 0
         for self.last_thread, posts in threads:
             for post in posts:

@@ -110,6 +110,12 @@ def test_a_board_that_will_not_serve_exits_1(cli, started, fault):
     assert cli("poll", "洞穴").exit_code == 1
 
 
+def test_a_keyword_may_be_in_any_case_or_width(cli, board):
+    Path("config.toml").write_bytes('\ufeff[play]\r\npace = "Classic"\r\ntie = "ｄｉｃｅ"\r\n'.encode())
+    opening = cli("new", "a", "--thread", board.url).stdout
+    assert "表も別の酉と安価で振る" in opening and "同数はダイス" in opening
+
+
 def test_bad_input_is_one_message_and_creates_nothing(cli, board, tmp_path):
     Path("broken.toml").write_text("title = ", encoding="utf-8")
     Path("bad.toml").write_text("[board]\npost_intervall = 1\n", encoding="utf-8")

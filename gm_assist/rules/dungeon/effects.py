@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from gm_assist.rules.dungeon.house import Model
 from gm_assist.rules.dungeon.names import ANY, POOLS, AreaName, Name, SkillName, defines, fault, refers
+from gm_assist.rules.written import Written
 
 ROWS = 10
 ORDER = (
@@ -18,7 +18,7 @@ ORDER = (
 _SPAN = re.compile(r"([0-9])(?:[-~〜−]([0-9]))?")
 
 
-class Story(Model):
+class Story(Written):
     text: str = Field(default="", max_length=4000)
     """Narration, which the GM may rewrite before it is posted."""
     aa: str = Field(default="", max_length=20_000)
@@ -64,7 +64,7 @@ class Effects(Story):
         return tuple((key, value) for key in ORDER if (value := getattr(self, key)))
 
 
-class Check(Model):
+class Check(Written):
     success: Effects = Field(default_factory=Effects)
     failure: Effects = Field(default_factory=Effects)
 
@@ -130,7 +130,7 @@ class Item(Entry):
     """Skills that the party has while it holds the item."""
 
 
-class Skill(Model):
+class Skill(Written):
     """A skill has one effect. One with none is text for the GM to rule on."""
 
     name: Annotated[Name, defines("skills")]

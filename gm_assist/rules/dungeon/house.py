@@ -2,25 +2,12 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
-from pydantic_core import PydanticKnownError
+from pydantic import Field
+
+from gm_assist.rules.written import Written
 
 
-class Model(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _true_is_not_one(cls, value: object, info: ValidationInfo) -> object:
-        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation in (
-            int,
-            int | None,
-        ):
-            raise PydanticKnownError("int_type")
-        return value
-
-
-class HouseRules(Model):
+class HouseRules(Written):
     turn_limit: int = Field(default=20, ge=1, le=200)
     """The game is over when this turn ends without a clear."""
     check_rate: int = Field(default=50, ge=0, le=100)

@@ -19,7 +19,7 @@ from gm_assist.rules.dungeon.effects import (
     Table,
     by_roll,
 )
-from gm_assist.rules.dungeon.house import HouseRules, Model
+from gm_assist.rules.dungeon.house import HouseRules
 from gm_assist.rules.dungeon.names import (
     MOST_ENTRIES,
     STATS,
@@ -32,12 +32,13 @@ from gm_assist.rules.dungeon.names import (
 )
 from gm_assist.rules.dungeon.odds import BASE_RATES, Move, Part, armed_strength
 from gm_assist.rules.play import PlayRules
+from gm_assist.rules.written import Written
 
 LARGEST_STAT = 9999
 Stats = Annotated[tuple[Annotated[int, Field(ge=0, le=LARGEST_STAT)], ...], Field(min_length=6, max_length=6)]
 
 
-class Weapon(Model):
+class Weapon(Written):
     name: Name = "武器"
     bonus: tuple[Annotated[int, Field(ge=-999, le=999)], ...] = Field(min_length=6, max_length=6)
     """What it adds to each of the six stats."""
@@ -90,7 +91,7 @@ class Area(Story):
     """The fixed event, after the boss. Its effects count as happening in the next area."""
 
 
-class Criticals(Model):
+class Criticals(Written):
     """What 01 and 00 bring. Where one is left out, the GM decides."""
 
     check_critical: Effects | None = None
@@ -99,7 +100,7 @@ class Criticals(Model):
     battle_fumble: Effects | None = None
 
 
-class Endings(Model):
+class Endings(Written):
     cleared: Story = Field(default_factory=Story)
     defeated: Story = Field(default_factory=Story)
     out_of_time: Story = Field(default_factory=Story)

@@ -82,7 +82,7 @@ def menu(scenario: Scenario, state: State, question: Choose | Decide) -> Menu:
     if isinstance(question, Decide):
         suggestion = _option(scenario, state, question, question.suggestion).label
         free = _takes_writing(question) or question.key in ("ruling", "foe_skills")
-        return Menu(options, suggestion, free, VOTE if question.key.startswith("any_") else "")
+        return Menu(options, suggestion, free)
     if question.key == "pick":
         battle = question.about.battle
         return Menu(options, orders.spell(scenario, state, battle, best_order(scenario, state, battle)[0]))

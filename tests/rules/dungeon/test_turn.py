@@ -119,9 +119,9 @@ GIFTS = [{"name": "鍵", "next_check": 5}, {"name": "鏡"}, {"name": "剣", "are
 
 def test_any_item_is_picked_written_or_put_to_a_vote():
     play = Play(success=table(item="any"), items=GIFTS).search()
-    assert [option.label for option in play.menu.options] == ["鍵", "鏡", play.menu.vote]
+    assert [option.label for option in play.menu.options] == ["鍵", "鏡", "安価で決める"]
     play.then(("any_item", "古い手紙")).search()
-    play.then(("any_item", play.menu.vote), ("vote", "鍵"))
+    play.then(("any_item", "安価で決める"), ("vote", "鍵"))
     assert (play.state.items, play.state.next_check) == (["古い手紙", "鍵"], 5)
 
 
