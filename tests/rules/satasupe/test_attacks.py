@@ -177,3 +177,21 @@ def test_a_pairs_features():
     table = duel(ours={"weapons": [one, other]})
     features = wield(table.state, table["葵"], ("小銃", "拳銃")).features
     assert features == {"必殺": 12, "爆発": 2, "サタスペ": None, "両手": None, "強制": None}
+
+
+@covers(56)
+def test_a_feature_of_either_weapon_alone_is_lost():
+    table = duel(ours={"weapons": [GUN | {"features": ["隠密"]}, RIFLE | {"features": ["必殺9"]}]})
+    assert wield(table.state, table["葵"], ("小銃", "拳銃")).features == {}
+
+
+@covers(34, "G16")
+def test_a_fallen_ally_makes_no_melee_of_the_targets_cell():
+    table = fight(hero(at="C2"), hero("茜", "C6", body_points=0), foe(at="C6"))
+    assert table.act("賊を撃つ", "34")["賊"].body_points == 7
+
+
+@covers(36)
+def test_a_charger_killed_by_its_own_fumble_is_not_countered():
+    table = duel(theirs=COUNTERING, tables={"命中判定ファンブル表": always("死亡")})
+    assert len(table.act("賊に突撃", "11 34").checks) == 1

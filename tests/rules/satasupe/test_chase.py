@@ -40,6 +40,7 @@ def test_the_gm_sets_sides_and_cells():
 
 @covers(112, 113)
 def test_a_vehicle_takes_part_through_its_driver_who_may_swap():
+    assert driven().refusal("賊に運転を代わって7でススム") == "no_such_driver"
     table = driven().step("パス", "茜に運転を代わって7でススム", dice="12 12 34")
     assert (bids(table), table.checks[0][:2]) == (["賊×", "茜7"], (2, 7 - 1 + 1))
     assert table.step("パス", "7でススム", dice="33").checks[0][:2] == (2, 6)
@@ -52,7 +53,7 @@ def test_a_round():
     assert [check[:3] for check in table.checks] == [(2, 8, 1)]
     assert (places(table), table.state.round, table["葵"].acted) == (["遠距離", "0レンジ"], 2, False)
     assert table.refusal("4でススム") == "unclear_action"
-    assert table.refusal("4まで競ってススム") == "bad_bid"
+    assert (table.refusal("4まで競ってススム"), table.refusal("5まで競ってススム")) == ("bad_bid", None)
 
 
 @covers(116, 120, "G36")

@@ -136,3 +136,8 @@ def test_the_gms_labelled_modifier_is_itemised_until_removed():
     assert table.aim("賊を撃つ").difficulty == (("", 7), ("泥酔", 2))
     table.game.amend(table.state, "葵・難易度:泥酔", "0")
     assert table.difficulty("賊を撃つ") == 7
+
+
+@covers("B8")
+def test_a_plain_failure_is_not_reversed():
+    assert duel(ours={"stance": {"reverses": True}}).act("賊を撃つ", "12")["葵"].mind_points == 10

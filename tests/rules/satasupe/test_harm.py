@@ -1,7 +1,7 @@
 import pytest
 
 from gm_assist.rules.satasupe.facts import Moved, RowRolled, Tempered
-from tests.rules.satasupe.table import GUN, KNIFE, always, covers, duel, fight, foe, hero
+from tests.rules.satasupe.table import GUN, KNIFE, Table, always, covers, duel, fight, foe, hero
 
 SAVING, JUMPING = {"saves": True}, {"saves": True, "jump_from": 1}
 
@@ -149,3 +149,28 @@ def test_a_pasted_mortal_wound_row_is_suggested_to_knock_out():
     assert (
         "unconscious" in shot(12, tables={"致命傷表": pasted}).act("賊を撃つ", "34 34", answers=[None]).events
     )
+
+
+@covers(62, 66)
+def test_outside_a_fight_nobody_jumps_or_checks_morale():
+    table = Table("イベント", hero(stance=JUMPING)).step().step("葵:ダメージ7", dice="66")
+    assert (table["葵"].body_points, table.told(Tempered)) == (4, [])
+
+
+@covers(59)
+def test_a_harmless_hit_needs_no_save():
+    assert len(shot(0, SAVING).act("賊を撃つ", "34").checks) == 1
+
+
+@covers(64, "G24")
+def test_a_jumper_is_pushed_only_by_a_foe_and_into_view():
+    friends = fight(hero(at="C2"), hero("茜", "C6", JUMPING), foe(), objects={"C7": "ダメージ源"})
+    assert friends.act("茜を撃つ", "34 66").cell("茜") == "C6"
+    walled = {"C6": "障害物", "B5東": "壁", "B5南": "壁"}
+    assert shot(4, JUMPING, walled).act("賊を撃つ", "45 66").cell("賊") == "C5"
+
+
+@covers(75)
+def test_only_body_points_save_the_dying():
+    table = shot(12, tables={"致命傷表": always("瀕死")}).act("賊を撃つ", "34 34").step(None)
+    assert table.step("賊:精神点+1").step("ターンを進める")["賊"].dead

@@ -169,7 +169,7 @@ def test_a_rider_cannot_jump_but_the_frame_shields_after_the_save():
 @covers(109)
 def test_boarding_and_leaving_go_with_the_move():
     table = fight(hero(at="C2", vehicles=[TRUCK]), foe(at="C9"), crews=[{"vehicle": "軽トラ", "at": "C3"}])
-    assert table.refusal("軽トラに乗る") == "cannot_mount"
+    assert table.refusal("軽トラに乗る") == table.refusal("乗物から降りる") == "cannot_mount"
     assert table.act("C3へ移動して軽トラに乗り、賊を撃つ", "12").state.rides[0].riders == ["葵"]
     table.act("軽トラから降りてC5へ移動")
     assert (table.cell(), str(table.state.rides[0].cell)) == ("C5", "C3")

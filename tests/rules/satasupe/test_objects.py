@@ -87,7 +87,7 @@ def test_the_enemy_restores_its_own_lights():
 def test_a_fort_raises_a_stat_by_its_able_occupants():
     quick = hero("茜", "C2", {"fort": "反応力"}, initiative=8)
     table = fight(hero(at="C2"), quick, hero("楓", "C2", body_points=0), foe(at="C6"), objects={"C2": "拠点"})
-    assert table.order[:2] == ["茜", "葵"]
+    assert (table.order[:2], table["楓"].footing.fort) == (["茜", "葵"], {})
     assert table.next_round().aim("賊を撃つ").check.max_rolls == 3
     assert table.aim("C3へ移動して賊を撃つ").check.max_rolls == 1
 

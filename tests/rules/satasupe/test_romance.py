@@ -3,7 +3,7 @@ import pytest
 from gm_assist.rules.satasupe.facts import RowRolled, Tempered, total
 from gm_assist.rules.satasupe.romance import approach_plan, lovers
 from gm_assist.thread.satasupe.odds import note
-from tests.rules.satasupe.table import GUN, Table, covers, duel, fight, foe, hero
+from tests.rules.satasupe.table import GUN, Table, always, covers, duel, fight, foe, hero
 
 SUITOR, ADMIRER = {"love": 5, "looks": "知的"}, {"likes_looks": "知的"}
 MASTER = {"love": 3, "captives": ["賊"]}
@@ -255,3 +255,31 @@ def test_a_combined_attack(dice, points):
     assert table.refusal("C3へ移動して賊に合体攻撃") == "no_partner"
     assert table.act("賊に合体攻撃", dice)["賊"].body_points == points
     assert table["蒼"].acted
+
+
+@covers(141)
+def test_only_a_confession_backfires():
+    table = romance({"age": 18}, {"age": 18}).step("賊とデート", dice="34 34 34")
+    assert (table["葵"].captives, table["賊"].captives) == (["賊"], [])
+
+
+@covers(137, 139)
+def test_a_target_must_be_there_and_still_standing():
+    assert romance(None, None, foe("鬼"), absent=["鬼"]).refusal("鬼とデート") == "no_such_target"
+    table = romance(None, {"mind_points": 1}, tables={"遭遇表": always("精神点-1")}).step(
+        "賊とデート", dice="34 34"
+    )
+    assert (table.checks, table["葵"].captives) == ([], [])
+
+
+@covers(151)
+def test_the_same_age_is_a_taste_of_its_own():
+    assert [difficulty(romance(None, {"likes_age": age})) for age in ("年上", "同い年", "年下")] == [6, 5, 6]
+
+
+@covers(173)
+def test_a_combined_attack_needs_a_willing_lover_and_another_target():
+    pair = hero(at="C2", captives=["蒼"]), hero("蒼", "C2", captives=["葵"])
+    table = fight(*pair, foe(at="C6")).act("1下げて待機")
+    assert (table.refusal("賊に合体攻撃"), table.refusal("蒼に合体攻撃")) == (None, "no_partner")
+    assert table.amend(蒼_モラル="律").refusal("賊に合体攻撃") == "no_partner"

@@ -85,3 +85,19 @@ def test_orders_cover_enemies_who_open_the_next_round():
     table = fight(foe(at="A1"), hero(at="H11")).step("賊:何もしない")
     assert table.step("賊:A2へ移動", "何もしない").cell("賊") == "A2"
     assert table.order == ["葵"]
+
+
+@covers(18)
+def test_only_beaten_enemies_are_looted_and_only_by_the_party():
+    fallen = {"loot": "宝", "body_points": 0}
+    cast = foe("鬼", loot="宝"), hero(), hero("茜", **fallen), foe(**fallen)
+    table = fight(*cast, tables={"宝": always("入手:指輪")}).step(
+        "亜侠の勝ちで終了", "戦利品を漁る", dice="34"
+    )
+    assert [each.name for each in table.state.characters.values() if each.sheet.items] == ["葵"]
+
+
+@covers(17, "G13")
+def test_a_party_with_nobody_willing_is_offered_defeat():
+    assert duel().amend(葵_モラル="律").step(None).events == ["defeated"]
+    assert duel().amend(葵_モラル="律", 賊_モラル="律").step(None).events == ["defeated"]

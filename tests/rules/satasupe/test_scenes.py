@@ -125,3 +125,23 @@ def test_the_other_effects():
     assert table.things("A1") == ["水場"]
     assert table["鬼"].present
     assert table.refusal("賊を撃つ") == "no_gun"
+
+
+@covers(3)
+def test_an_incapacitated_latecomer_stays_away():
+    table = fight(hero(), hero("茜", body_points=0), foe(), absent=["茜"], latecomers=["茜"])
+    assert table.told(RowRolled) == []
+
+
+@covers(6, "G40")
+@pytest.mark.parametrize("first", ["葵", "茜"])
+def test_one_without_a_team_shares_the_sides_attempt(first):
+    table = Table("交渉", hero(groups=["虎"]), hero("茜"), foe()).step(first, dice="12")
+    assert table.step("場").step().events == ["no_talks"]
+
+
+@covers(6, 8)
+def test_a_spent_negotiation_does_not_bar_an_event_with_the_same_npc():
+    table = Table("イベント", hero(), foe(), choices=[{"label": "話す"}, {"label": "去る"}])
+    table.state.negotiations.append(("賊", "葵"))
+    assert table.question().key == "choice"
