@@ -35,9 +35,10 @@ def milestones(entries: Iterable[Entry]) -> Iterator[Milestone]:
 
 def _headline(entry: Entry, lines: list[str]) -> str:
     """The one reply that was taken, or what came of a closed anchor, or the GM's move without its number."""
-    taken = [line for line in lines if line.startswith("▼採用")]
+    moves = [line for line in lines if line.startswith("▼")]
+    taken = [line for line in moves if line.startswith("▼採用")]
     closes = entry.kind in ("settle", "cancel", "void")
-    line = taken[0] if len(taken) == 1 else lines[-1] if closes else lines[0]
+    line = taken[0] if len(taken) == 1 else lines[-1] if closes else (moves or lines)[0]
     return re.sub(r"^GMの決定\d+（(.*?)）(?=【)", r"\1", line[1:].partition("（レス")[0])
 
 

@@ -85,11 +85,11 @@ def anchor(name: str) -> Answer:
     """Set only once its reading has been shown, which the form then sends back as `confirmed`."""
     campaign, text = home().open(name), typed("anchor")
     with beside("anchor"):
-        if text and typed("confirmed") == text and "show" not in request.args:
-            actions.set_anchor(campaign, whole("revision"), text)
-            return {}
         seen = view(campaign)
         parsed = anchor_for(one_line(text) and text, campaign.setup.play, seen.menu, seen.places[-1].last)
+        if typed("confirmed") == text and "show" not in request.args:
+            actions.set_anchor(campaign, whole("revision"), text)
+            return {}
     return shown("tools/anchor_reading.html", text=text, reading=explain(parsed))
 
 

@@ -18,6 +18,19 @@ if (location.host) localStorage.notify = true;
 """
 
 
+def hold(tab, pattern):
+    """Holds back a request. The result waits until the page has made it, and gives its route."""
+    routes = []
+    tab.route(pattern, lambda route: routes.append(route))
+
+    def held():
+        while not routes:
+            tab.wait_for_timeout(10)
+        return routes[0]
+
+    return held
+
+
 def test_a_plain_turn_calls_the_gm_and_takes_one_key(table, tab, show):
     table.to_a_roll()
     tab.add_init_script(RECORD_ALERTS)
@@ -64,13 +77,10 @@ def test_typing_and_an_open_conversion_outlast_an_update(table, show):
 
 
 def test_what_is_typed_before_the_script_has_loaded_is_saved(table, tab, show):
-    held = []
-    tab.route("**/editor.js", lambda route: held.append(route))
+    script = hold(tab, "**/editor.js")
     show(table, wait_until="commit")
     tab.get_by_label("Story and AA").first.fill("待ちきれない")
-    while not held:
-        tab.wait_for_timeout(10)
-    held[0].continue_()
+    script().continue_()
     expect(tab.locator("#preview")).to_contain_text("待ちきれない")
 
 
@@ -82,14 +92,13 @@ def test_a_story_that_could_not_be_saved_is_saved_once_it_can_be(table, show):
 
 
 def test_what_is_typed_while_the_approval_is_on_its_way_is_offered_back(table, show):
-    tab, held = show(table), []
-    tab.route("**/approve", lambda route: held.append(route))
+    tab = show(table)
+    approval = hold(tab, "**/approve")
     box = tab.get_by_label("Story and AA").first
     box.fill("間に合った")
-    with tab.expect_request("**/approve"):
-        tab.keyboard.press("Control+Enter")
+    tab.keyboard.press("Control+Enter")
     box.fill("間に合わなかった")
-    held[0].continue_()
+    approval().continue_()
     expect(tab.locator("#rescued textarea")).to_have_value("間に合わなかった")
     assert "間に合った" in table.posts[1].body
 

@@ -174,6 +174,15 @@ def test_a_vote_goes_out_under_the_anchor_chosen_for_it(table, anchor):
     assert f"▼安価【{parse_anchor(anchor, 0).text}】" in table.posts[-1].body
 
 
+def test_an_anchor_that_cannot_be_read_is_refused_even_while_no_ask_is_due(table):
+    table.to_a_roll()
+    table.submit("pause")
+    table.submit("approve")
+    assert table.send("anchor", anchor="犬", confirmed="犬")["field"] == "anchor"
+    table.submit("decide")
+    assert table.seen.draft.anchor == "↓1"
+
+
 def test_an_expired_anchor_is_explained_and_can_be_asked_another_way(table):
     table.to_a_roll()
     table.submit("one-off", sort="投票", subject="夕飯", detail="鍋、寿司", anchor="5分間で多数決")
