@@ -195,3 +195,21 @@ def test_a_fallen_ally_makes_no_melee_of_the_targets_cell():
 def test_a_charger_killed_by_its_own_fumble_is_not_countered():
     table = duel(theirs=COUNTERING, tables={"命中判定ファンブル表": always("死亡")})
     assert len(table.act("賊に突撃", "11 34").checks) == 1
+
+
+@covers(36)
+def test_only_a_charge_is_countered():
+    assert len(duel("C2", "C2", theirs=COUNTERING).act("賊に格闘", "12").checks) == 1
+
+
+@covers(34, 76)
+def test_a_stray_finishing_shot_only_wounds():
+    table = fight(hero(at="C2"), hero("茜", "C6"), foe(at="C6", body_points=0), foe("鬼", "C6"))
+    assert (table.act("賊を撃つ（とどめ）", "34 1")["茜"].body_points, table["賊"].dead) == (7, False)
+
+
+@covers(45, 80, "G4")
+def test_what_was_left_behind_is_of_no_use():
+    items = [{"name": "ゴーグル", "carried": False}, {"name": "薬", "timing": "支援", "carried": False}]
+    table = duel(ours={"items": items}).amend(ジオラマ_暗闇=-1)
+    assert (table.difficulty("賊を撃つ"), table.refusal("薬を使う")) == (9, "not_support")

@@ -1,4 +1,5 @@
 import pytest
+from pydantic import ValidationError
 
 from gm_assist.rules.satasupe.actions import Action
 from gm_assist.rules.satasupe.facts import Listed, RowRolled
@@ -184,3 +185,11 @@ def test_the_gm_allows_a_romance_between_rounds():
 
 def test_the_end_is_offered_when_time_is_up():
     assert "got_away" in chase(rounds=1).step("パス", "パス", None).events
+
+
+@covers(128)
+def test_a_vehicle_that_is_not_carried_cannot_start_a_chase():
+    with pytest.raises(ValidationError, match="undefined"):
+        chase(
+            hero(vehicles=[TRUCK | {"carried": False}]), hero("茜"), foe(), runners=["葵", "茜"], crews=CREW
+        )

@@ -171,5 +171,6 @@ def test_boarding_and_leaving_go_with_the_move():
     table = fight(hero(at="C2", vehicles=[TRUCK]), foe(at="C9"), crews=[{"vehicle": "軽トラ", "at": "C3"}])
     assert table.refusal("軽トラに乗る") == table.refusal("乗物から降りる") == "cannot_mount"
     assert table.act("C3へ移動して軽トラに乗り、賊を撃つ", "12").state.rides[0].riders == ["葵"]
+    assert (table.events[0], table.refusal("軽トラに乗る")) == ("boarded", "cannot_mount")
     table.act("軽トラから降りてC5へ移動")
     assert (table.cell(), str(table.state.rides[0].cell)) == ("C5", "C3")

@@ -282,4 +282,11 @@ def test_a_combined_attack_needs_a_willing_lover_and_another_target():
     pair = hero(at="C2", captives=["蒼"]), hero("蒼", "C2", captives=["葵"])
     table = fight(*pair, foe(at="C6")).act("1下げて待機")
     assert (table.refusal("賊に合体攻撃"), table.refusal("蒼に合体攻撃")) == (None, "no_partner")
-    assert table.amend(蒼_モラル="律").refusal("賊に合体攻撃") == "no_partner"
+    assert table.amend(蒼_行動済み="はい").refusal("賊に合体攻撃") == "no_partner"
+    assert table.amend(蒼_行動済み="いいえ", 蒼_モラル="律").refusal("賊に合体攻撃") == "no_partner"
+
+
+@covers(140, 141)
+def test_a_confession_needs_no_free_turn_and_does_not_backfire_on_other_totals():
+    table = romance(SUITOR, ADMIRER).amend(賊_行動済み="はい").step("賊に告白", dice="66 66 66")
+    assert (table["葵"].captives, table["賊"].captives) == (["賊"], [])

@@ -32,6 +32,7 @@ def test_ties_roll_off_again_while_equal_and_afresh_each_round():
 def test_waiting_lowers_initiative_once_for_one_round():
     table = duel()
     assert table.refusal("10下げて待機") == table.refusal("C3へ移動して2下げて待機") == "cannot_wait"
+    assert table.refusal("0下げて待機") == "cannot_wait"
     assert table.act("9下げて待機").order == ["賊", "葵"]
     assert duel().act("1下げて待機").refusal("1下げて待機") == "cannot_wait"
     assert table.next_round().order == ["葵", "賊"]
@@ -101,3 +102,16 @@ def test_only_beaten_enemies_are_looted_and_only_by_the_party():
 def test_a_party_with_nobody_willing_is_offered_defeat():
     assert duel().amend(葵_モラル="律").step(None).events == ["defeated"]
     assert duel().amend(葵_モラル="律", 賊_モラル="律").step(None).events == ["defeated"]
+
+
+@covers(18, 95)
+def test_the_fallen_do_not_loot_and_the_fled_are_not_looted():
+    cast = hero("茜", body_points=0), hero(), foe(loot="宝", body_points=0), foe("鬼", loot="宝")
+    table = fight(*cast, tables={"宝": always("入手:指輪")}).amend(鬼_位置="退場")
+    assert len(table.step(None, "戦利品を漁る", dice="34")["葵"].sheet.items) == 1
+
+
+@covers("G13")
+def test_an_end_that_was_declined_is_not_offered_again_that_round():
+    table = fight(hero(), hero("茜"), foe()).amend(賊_モラル="律").step("続行", "何もしない")
+    assert table.question().key == "orders"
