@@ -19,6 +19,8 @@ from gm_assist.campaign.listening import act_on_posts, move_in
 from gm_assist.campaign.models import Moving
 from gm_assist.campaign.next_thread import next_title
 from gm_assist.messages import UserError
+from gm_assist.rules.engine import Chance, Choose
+from gm_assist.thread.asking import anchor_for
 from gm_assist.thread.record import lines as kinds
 from gm_assist.thread.record.forms import as_story
 from gm_assist.thread.record.moves import without_brackets
@@ -117,8 +119,10 @@ def rule(campaign: Campaign, revision: int, number: int, value: str | None) -> N
 def set_anchor(campaign: Campaign, revision: int, text: str | None = None) -> None:
     """Choose the coming ask's anchor. An ask that is out is cancelled, and put again under a new key."""
     with _changing(campaign, revision) as desk:
-        if desk.referee.question is None:
+        if not isinstance(desk.referee.question, Chance | Choose):
             raise UserError("play.nothing_to_ask")
+        if text:
+            anchor_for(text, desk.setup.play, desk.referee.menu(), desk.place.last)
         cancel(desk, "再安価のため")
         desk.progress.anchor = text or None
 

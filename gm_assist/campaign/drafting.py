@@ -5,12 +5,15 @@ from gm_assist.campaign.blocks import Block, blocks_of
 from gm_assist.campaign.desk import Desk
 from gm_assist.campaign.models import Moving, Part
 from gm_assist.campaign.next_thread import is_crowded, next_title
-from gm_assist.rules.engine import Decide
+from gm_assist.rules.engine import Chance, Decide
 from gm_assist.thread import layout, replies
+from gm_assist.thread.anchors import parse_anchor
 from gm_assist.thread.asking import default_anchor
 from gm_assist.thread.record.forms import Line
-from gm_assist.thread.record.lines import NO_TRIP, Host, Tag
+from gm_assist.thread.record.lines import NO_TRIP, Host, Stakes, Tag
+from gm_assist.thread.record.moves import without_brackets
 from gm_assist.thread.record.signing import seal, sign
+from gm_assist.thread.text import fold
 from gm_assist.thread.trips import trip
 
 MOST_PARTS = 20
@@ -31,11 +34,25 @@ def carry_on(desk: Desk) -> None:
             key = next(key for key in desk.keys.for_roll(roll) if not desk.has_leaked(key))
             return seal(desk.keys.public, roll, terms, key)
 
-        anchor = progress.anchor or default_anchor(desk.setup.play, question)
+        anchor = progress.anchor or _anchor_as_before(desk) or default_anchor(desk.setup.play, question)
         desk.play(referee.pose(anchor, sealer, desk.place.last))
     redraft(desk)
     progress.finished = question is None and not progress.parts
     progress.revision += 1
+
+
+def _anchor_as_before(desk: Desk) -> str | None:
+    """A question that is put again, after a tie, a pause or a cancellation, keeps its anchor."""
+    last = next((entry for entry in desk.history() if entry.kind in ("ask", "settle")), None)
+    ask, referee = last and last.position.open_ask, desk.referee
+    if (
+        not ask
+        or ask.subject != fold(without_brackets(referee.subject()))
+        or bool(ask.one(Stakes)) != isinstance(referee.question, Chance)
+    ):
+        return None
+    anchor = parse_anchor(ask.anchor).repeated()
+    return anchor.text if anchor else None
 
 
 def _host(desk: Desk) -> tuple[int, str]:

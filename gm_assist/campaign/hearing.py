@@ -42,6 +42,8 @@ def take_posts(desk: Desk, after: int, posts: Sequence[Post], cursor: str | None
         str(post.number) for post in known if not post.deleted and (post.stamp, post.id) not in present
     ]:
         desk.progress.notice = note(message("campaign.deleted", numbers=", ".join(gone[:10])))
+        if not desk.progress.parts:
+            desk.progress.revision += 1  # a ruling on screen may now be about another reply
     tags = _tags(desk, posts)
     desk.store.drop_posts(desk.thread, after)
     desk.store.add_posts(desk.thread, zip(posts, tags, strict=True))

@@ -12,6 +12,7 @@ from gm_assist.campaign.desk import Desk
 from gm_assist.campaign.models import Entry, Moving, Note, Part, Place
 from gm_assist.messages import Message
 from gm_assist.rules.engine import Question
+from gm_assist.thread.anchors import parse_anchor
 from gm_assist.thread.game import Game, Menu
 from gm_assist.thread.post import Post
 from gm_assist.thread.reading import Value
@@ -129,7 +130,7 @@ def _draft(desk: Desk) -> Draft | None:
         [(body_size(part.body, protocol), part.body.count("\n") + 1) for part in parts],
         desk.place.limits,
         alterations("\n".join(part.body for part in parts), protocol),
-        ask.anchor if ask else None,
+        parse_anchor(ask.anchor).text if ask else None,
         is_story=last == "story",
     )
 
@@ -148,7 +149,7 @@ def _waiting(desk: Desk) -> Waiting | None:
     overdue = resolution.state == "waiting" and bool(patience) and desk.now - asked.seen_at > patience * 60
     return Waiting(
         case.ask.subject,
-        case.ask.anchor,
+        parse_anchor(case.ask.anchor).text,
         window.ask.number,
         asked.seen_at,
         overdue,

@@ -24,7 +24,7 @@ class PlayRules(Written):
     """The hidden number is the key's first two digits, or comes from the whole key's digest."""
     chance: ChanceSource = "trip"
     """Where a percentile roll comes from."""
-    anchors: dict[AnchorKind, str] = {}
+    anchors: dict[AnchorKind, str] = Field(default_factory=dict)
     """Anchors as a GM writes them, for `roll`, for `choice` or for one question's key. The default is ↓1."""
     chatter: Literal["skip", "count"] = "skip"
     """skip: ↓3 is the third valid reply. count: it is the third post, or the first valid one below."""

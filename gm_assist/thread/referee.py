@@ -47,6 +47,12 @@ class Position:
     host: tuple[int, str] | None = None
     paused: bool = False
 
+    @property
+    def open_ask(self) -> Ask | None:
+        return next(
+            (move for _, move in moves_in(kinds.fixed_lines(self.ask)) if isinstance(move, Ask)), None
+        )
+
 
 class Referee:
     """After a UserError it must be built again from its last position."""
@@ -62,10 +68,7 @@ class Referee:
 
     @property
     def open_ask(self) -> Ask | None:
-        return next(
-            (move for _, move in moves_in(kinds.fixed_lines(self.position.ask)) if isinstance(move, Ask)),
-            None,
-        )
+        return self.position.open_ask
 
     def menu(self) -> Menu | None:
         """None for a roll."""

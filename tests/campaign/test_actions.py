@@ -4,6 +4,8 @@ from gm_assist.boards.sources import parse_thread
 from gm_assist.campaign import actions
 from gm_assist.campaign.campaign import StaleError
 from gm_assist.campaign.creating import Plan, create
+from gm_assist.campaign.decisions import decide
+from gm_assist.campaign.listening import listen
 from gm_assist.messages import UserError
 from tests.harness import codes
 
@@ -200,6 +202,45 @@ def test_anchoring_again_at_a_post_number(table):
     assert [(roll["number"], roll["reply"]) for roll in table.status["rolls"]] == [(2, target)]
     assert "【↓1】" in table.draft
     table.finish()
+
+
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [("↓1～3の合計", "↓1～3の合計"), (">>30-32の最大値", "↓1～3の最大値"), ("23:59以降の↓2", "↓1")],
+)
+def test_a_question_put_again_keeps_its_anchor(table, first, again):
+    table.do(actions.set_anchor, first)
+    table.approve()
+    table.do(actions.set_anchor)
+    assert table.seen.draft.anchor == again
+    table.approve()
+    table.do(actions.pause)
+    table.approve()
+    table.decide("resume")
+    table.approve()
+    assert table.seen.waiting.anchor == again
+    table.do(actions.one_off, "投票", "道", "右、左")
+    assert table.seen.draft.anchor == "↓1"
+    table.finish()
+
+
+def test_an_anchor_is_read_even_when_no_ask_is_due(table):
+    table.do(actions.pause)
+    with pytest.raises(UserError, match="anchors"):
+        table.do(actions.set_anchor, "そのうち")
+    table.approve()
+    table.decide("resume")
+    table.finish()
+
+
+def test_a_ruling_from_a_stale_tab_does_not_land_on_another_reply(table):
+    first = table.reply("30か70", "30か90") - 1
+    revision = table.seen.revision
+    table.board.delete(table.url, first)
+    listen(table.campaign, recheck=True)
+    with pytest.raises(StaleError):
+        decide(table.campaign, revision, "30")
+    assert table.seen.decision.text == "30か90"
 
 
 def test_overruling_a_counted_reply_is_published_with_what_it_passed_over(table):

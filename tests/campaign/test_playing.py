@@ -194,6 +194,7 @@ def test_a_tied_vote_is_run_off(table):
     table.approve()
     table.reply("右", "左")
     assert "決選投票　【右】【左】" in table.draft
+    assert "【↓1～2で多数決（同数なら決選投票）】" in table.draft
     table.approve()
     table.reply("戻る", "左", "左")
     assert "「左」" in table.draft

@@ -1,10 +1,8 @@
 """A whole evening in Chromium, against the real `serve` in a process of its own."""
 
-import os
 import re
 import signal
 import socket
-import subprocess
 import sys
 
 import pytest
@@ -14,34 +12,9 @@ from gm_assist.audit import audit
 from gm_assist.practice.board import PracticeBoard
 from gm_assist.thread.post import Thread
 from tests.harness import CAVE
+from tests.harness.program import Program
 
-CONFIG = "[board]\npost_interval = 0\npoll_interval = 0.1\n"
 STORY = "　 ∧＿∧\n（　´∀｀）＜ 行くぞ"
-
-
-class Program:
-    def __init__(self, home):
-        self.home, self.port = home, 0
-        (home / "config.toml").write_text(CONFIG, encoding="utf-8")
-
-    def start(self):
-        command = [sys.executable, "-m", "gm_assist", "serve", "--no-browser", "--port", str(self.port)]
-        environment = os.environ | {"GM_ASSIST_HOME": str(self.home), "GM_ASSIST_LANG": "en"}
-        self.process = subprocess.Popen(
-            command,
-            cwd=self.home,
-            env=environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        self.url, self.port = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline()).group(
-            0, 1
-        )
-
-    def kill(self):
-        self.process.kill()
-        self.process.communicate()
 
 
 @pytest.fixture

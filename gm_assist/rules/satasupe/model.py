@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import StringConstraints
 from pydantic_core import PydanticCustomError
 
 from gm_assist.messages import UserError
+from gm_assist.rules.written import Written
 
 # A name stands in 【terms】, orders and effects, so it holds none of the signs that divide those.
 Name: TypeAlias = Annotated[
@@ -34,9 +35,7 @@ def blaming(where: str) -> Iterator[None]:
         raise fault("satasupe.at", where=where, problem=error.message) from None
 
 
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
-
+class Frozen(Written):
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
         return self
 

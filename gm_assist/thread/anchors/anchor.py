@@ -5,7 +5,7 @@ back to the same anchor with its spaces removed, which is why no two numbers in 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -100,6 +100,13 @@ class Anchor:
 
     def needs_dice(self, rules: PlayRules) -> bool:
         return self.rule == "lottery" or (self.rule in VOTES and (self.tie or rules.tie) == "dice")
+
+    def repeated(self) -> "Anchor | None":
+        """The same anchor for a later post. None if it names a time of day, which may have passed."""
+        if any(moment and not moment.is_delay for moment in (self.opens, self.closes)):
+            return None
+        places = tuple(range(1, len(self.places) + 1)) if self.absolute else self.places
+        return replace(self, places=places, absolute=False)
 
     @property
     def text(self) -> str:
