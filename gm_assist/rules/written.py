@@ -14,6 +14,8 @@ class Written(BaseModel):
     @classmethod
     def _as_meant(cls, value: object, info: ValidationInfo) -> object:
         """A keyword may be in any case or width. `true` is not the number 1."""
+        if not isinstance(value, bool | str):
+            return value
         wanted = cls.model_fields[info.field_name or ""].annotation
         if isinstance(value, bool) and wanted in (int, float, int | None):
             raise PydanticKnownError("int_type")

@@ -24,9 +24,9 @@ def command(*words):
     return partial(subprocess.run, [sys.executable, *map(str, words)], check=True, stdout=subprocess.DEVNULL)
 
 
-def times_to_draft(folder, seed):
+def times_to_draft(folder, scenario, seed):
     """For each reply: its turn, and the ms from having fetched it to having committed the draft."""
-    with table_at(folder / str(seed), "shitaraba", seed, "castle") as table:
+    with table_at(folder / f"{scenario}{seed}", "shitaraba", seed, scenario) as table:
         while (seen := table.seen).phase != "finished":
             if seen.phase == "waiting":
                 table.answer(seen)
@@ -43,18 +43,25 @@ def times_to_draft(folder, seed):
             table.step()
 
 
+def drafting_row(work, times):
+    spans = [ms for _, ms in times]
+    slow = statistics.quantiles(spans, n=100)[-1]
+    figure = f"median {statistics.median(spans):.0f} ms, 99% within {slow:.0f} ms, of {len(spans)}"
+    return work, figure, "≤ 50 ms", slow <= 50
+
+
 def drafting_rows(folder):
-    times = [timed for seed in range(CAMPAIGNS) for timed in times_to_draft(folder, seed)]
-    early, late = (
-        statistics.median(ms for turn, ms in times if turn in turns) for turns in ((1, 2), (19, 20))
+    castle, satasupe = (
+        [timed for seed in range(CAMPAIGNS) for timed in times_to_draft(folder, scenario, seed)]
+        for scenario in ("castle", "satasupe")
     )
-    slow = statistics.quantiles([ms for _, ms in times], n=100)[-1]
-    figure = (
-        f"median {statistics.median(ms for _, ms in times):.0f} ms, 99% within {slow:.0f} ms, of {len(times)}"
+    early, late = (
+        statistics.median(ms for turn, ms in castle if turn in turns) for turns in ((1, 2), (19, 20))
     )
     return [
-        ("from a fetched reply to a stored draft", figure, "≤ 50 ms", slow <= 50),
+        drafting_row("from a fetched reply to a stored draft", castle),
         ratio("the same on turns 19–20, against turns 1–2", late, early, "ms", 1.25),
+        drafting_row("the same in Satasupe", satasupe),
     ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Annotated, NamedTuple, TypeAlias
 
 from pydantic import AfterValidator, Field
@@ -49,6 +50,7 @@ def plain(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).replace("−", "-").split())
 
 
+@lru_cache(1024)  # every sheet and table is validated again whenever a state is loaded
 def parse_effect(text: str) -> Effect:
     for form in _FORMS if plain(text).isprintable() else ():
         if found := form.fullmatch(re.sub(r"(?<=[0-9])d6", "D6", plain(text))):

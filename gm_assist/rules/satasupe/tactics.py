@@ -80,8 +80,8 @@ def _attacks(state: State, actor: Character, foes: list[Character]) -> Iterator[
 
 
 def _worth(state: State, actor: Character, action: Action) -> Fraction:
+    before = state, actor
     try:
-        path = path_of(state, actor, action)
         state, actor = after_moving(state, actor, action)
         check_attack(state, actor, action)
     except UserError:
@@ -92,6 +92,7 @@ def _worth(state: State, actor: Character, action: Action) -> Fraction:
     share = Fraction(sum(1 if state.hostile(actor, each) else -1 for each in exposed), len(exposed))
     if damage * share <= 0:
         return Fraction(0)
+    path = path_of(*before, action)
     return (
         damage * share * (1 + Fraction(FULL_POINTS - target.body_points, 2 * FULL_POINTS))
         + SHELTER_WORTH * (state.diorama.find("障害物", actor.cell) is not None)
