@@ -50,7 +50,7 @@ class Replay:
             if next(self._moves, None) is None:
                 self.referee = None
         except DivergenceError as error:
-            self.referee = None
+            self.referee, self._record.report.replay_stopped = None, True
             self._record.find(
                 "error", message("audit.against_rules", why=error.why), self._owners[error.index]
             )

@@ -55,6 +55,7 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     signed: bool = False  # the threads carry our record
     replayed: bool = False
+    replay_stopped: bool = False  # at a missing post, or at a line against the rules
 
     @property
     def verdict(self) -> Verdict:
@@ -64,7 +65,9 @@ class Report:
         return "unverifiable" if "warning" in severities else "verified"
 
     @property
-    def scope(self) -> Literal["replayed", "rolls", "by_hand"]:
+    def scope(self) -> Literal["replayed", "partly_replayed", "rolls", "by_hand"]:
+        if self.replayed and self.replay_stopped:
+            return "partly_replayed"
         return "replayed" if self.replayed else "rolls" if self.signed else "by_hand"
 
     @property

@@ -49,6 +49,7 @@ class Walk:
         self.whole = _GAP not in self.lines
         unbroken = len(self.lines) if self.whole else self.lines.index(_GAP)
         self.replay = Replay(record, self.lines[:unbroken], self.owners)
+        record.report.replay_stopped = not self.whole
         self.gm_ids = {signed.at.post.id for signed in record.posts} - {None, "???"}
         self.host: kinds.Host | None = None
         self.open: Open | None = None

@@ -80,6 +80,11 @@ def test_a_dropped_gm_post_is_only_unverifiable(honest):
             assert_caught(honest.audit(renumbered(rest)), following.number - 1, verdicts=["unverifiable"])
 
 
+def test_a_replay_that_stops_at_a_gap_does_not_claim_the_rest(honest):
+    rest = [post for post in honest.posts if post != honest.gm_posts[3]]
+    assert (honest.audit(honest.posts).scope, honest.audit(rest).scope) == ("replayed", "partly_replayed")
+
+
 def test_a_moved_gm_post(honest):
     for post in honest.gm_posts[1:-1]:
         rest = [other for other in honest.posts if other != post]

@@ -61,11 +61,15 @@ class Moment(NamedTuple):
 
     seconds: int
     is_delay: bool = False
+    twelve_hour: bool = False  # `10時`, which in the evening is 22:00
 
     def __str__(self) -> str:
         minutes, seconds = divmod(self.seconds, 60)
         if self.is_delay:
             return f"{minutes}分後"
+        if self.twelve_hour:
+            rest = f"{minutes % 60}分" * bool(self.seconds % 3600) + f"{seconds}秒" * bool(seconds)
+            return f"{minutes // 60}時{rest}"
         return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
 
 

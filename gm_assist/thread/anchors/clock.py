@@ -33,4 +33,5 @@ def _instant(moment: Moment, asked: datetime, earliest: datetime) -> datetime:
     if moment.is_delay:
         return asked + timedelta(seconds=moment.seconds)
     midnight = earliest.replace(hour=0, minute=0, second=0, microsecond=0)
-    return earliest + (midnight + timedelta(seconds=moment.seconds) - earliest) % DAY
+    period = DAY / 2 if moment.twelve_hour else DAY
+    return earliest + (midnight + timedelta(seconds=moment.seconds) - earliest) % period

@@ -51,4 +51,6 @@ def _house_rules(anchor: Anchor) -> Iterator[Message]:
 def _when(moment: Moment) -> Message:
     if moment.is_delay:
         return message("anchors.delay", minutes=moment.seconds // 60)
+    if moment.twelve_hour:
+        return message("anchors.twelve_hour", time=str(Moment(moment.seconds)))
     return message("anchors.time_of_day", time=str(moment))

@@ -101,6 +101,8 @@ def _build(terms: Terms, text: str, after: int) -> Anchor:
             terms = {"places": (), "rule": "majority"} | terms
         elif not (arrow or "opens" in terms or "source" in terms):
             raise UserError("anchors.no_target", text=text)
+    elif terms["places"] == tuple(range(1, 101)) and "rule" not in terms:
+        raise UserError("anchors.values_or_posts", text=text)
     elif len(terms["places"]) > 1:
         terms.setdefault("rule", "all")
     anchor = Anchor(**terms)

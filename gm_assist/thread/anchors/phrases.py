@@ -41,6 +41,7 @@ _TIE = f"(?:同数|同票|同点|同率|タイ){_IF}"
 _CHATTER = "(?:雑談|無効(?:レス|票)?|範囲外)"
 _COMMA = "コンマ(?:以下)?"
 _DIGIT = "(?:の?(?:下?[1一](?:桁|ケタ|けた)|末尾(?:[1一]桁)?|[1一]の位))"
+_PERCENTILE = "[01]~(?:99|100)(?![0-9])"
 _DIE = r"!?(?:dice)?1d([0-9]{1,4})(?![0-9])"
 
 
@@ -88,7 +89,8 @@ def _moment(text: str) -> Moment:
     hour, minute, second, *_ = [*map(int, re.findall("[0-9]+", text.replace("半", "30"))), 0, 0]
     if hour > (11 if text.startswith("午") else LAST_HOUR) or minute > 59 or second > 59:
         raise UserError("anchors.bad_time", time=text)
-    return Moment((hour + 12 * text.startswith("午後")) * 3600 + minute * 60 + second)
+    seconds = (hour + 12 * text.startswith("午後")) * 3600 + minute * 60 + second
+    return Moment(seconds, twelve_hour=bool(re.match("(?:[1-9]|1[0-2])時", text)))
 
 
 def _people(count: str) -> Terms:
@@ -98,7 +100,9 @@ def _people(count: str) -> Terms:
 
 _PHRASES: dict[str, Terms | Callable[..., Terms]] = {
     # Which posts
-    rf"{_BELOW} ?{_list_of(_BELOW)}(まで)?": lambda text, until: _target(text, until, absolute=False),
+    rf"{_BELOW}(?: (?!{_PERCENTILE}))?{_list_of(_BELOW)}(まで)?": (
+        lambda text, until: _target(text, until, absolute=False)
+    ),
     rf"{_POST} ?{_list_of(_POST)}(まで)?": lambda text, until: _target(text, until, absolute=True),
     rf"{_BELOW}({N})から({N})(?:つ|個|レス|件|人|名)分?": lambda first, n: _run(first, n, absolute=False),
     rf"{_POST}({N})から({N})(?:つ|個|レス|件|人|名)分?": lambda first, n: _run(first, n, absolute=True),
@@ -182,7 +186,7 @@ _PHRASES: dict[str, Terms | Callable[..., Terms]] = {
     # Words that settle nothing. The range of values belongs to the question, not to its anchor.
     r"[0-9]+(?:~|から)[0-9]+(?:まで)?(?:の(?:好きな)?(?:数字|数値|数|整数)|の?間で|を|で(?=ひとつ"
     r"|[1一]つ))": {},
-    r"\([01]~(?:9|10|99|100)\)|(?<![^ ])[01]~(?:99|100)(?![0-9])": {},
+    rf"\([01]~(?:9|10|99|100)\)|(?<![^ ]){_PERCENTILE}": {},
     "再?安価(?:ミス)?|時間安価|判定|募集|受付|採用|決定|集計|数字|数値|本文|値|内容|回答|願い|行動|名前"
     "|能力|選択肢?": {},
     f"{_ENTRY}|方|中|うち|範囲|ひとつ|[1一]つ|その|どうぞ|よろしく|お願い|おねがい|書いて|振って": {},

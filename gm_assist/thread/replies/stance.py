@@ -41,6 +41,8 @@ def stance(text: str, start: int, end: int, *, is_number: bool) -> Stance:
     if not _opens(before, is_chosen=bool(closing["verb"])):
         return Stance.RIVAL if closing["verb"] else Stance.ASIDE
     rest = after[closing.end() :].partition("\n")[0]
+    if "?" in before and rest.startswith("?"):
+        return Stance.RIVAL  # 何ターン目？ 8？ guesses at its own question
     return Stance.FIRM if _closes(text[start:end], closing, rest) else Stance.RIVAL
 
 
