@@ -1,8 +1,10 @@
 """Sensible turns in a 血戦: the players' list, the GM's suggestion, and the default for a void order."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 from gm_assist.messages import UserError
 from gm_assist.rules.satasupe.actions import Action
@@ -10,7 +12,7 @@ from gm_assist.rules.satasupe.arms import RAM, best_weapon, charge_weapon, mean_
 from gm_assist.rules.satasupe.attacks import bystanders, check_attack, hit_plan
 from gm_assist.rules.satasupe.diorama import Cell
 from gm_assist.rules.satasupe.moving import SPRINT, WALK, budget, may_move, path_of
-from gm_assist.rules.satasupe.routes import hazards, routes, walking_distances
+from gm_assist.rules.satasupe.routes import Path, hazards, routes, walking_distances
 from gm_assist.rules.satasupe.sheets import FULL_POINTS
 from gm_assist.rules.satasupe.state import HALF_POINTS, Character, State
 from gm_assist.rules.satasupe.turns import after_moving, check_turn, support_items
@@ -37,7 +39,7 @@ def sensible(state: State, actor: Character) -> list[Action]:
     """Legal actions, the best first."""
     foes = [foe for foe in state.foes(actor) if foe.able]
     threats = [foe for foe in foes if foe.willing] or foes
-    scored = [(_worth(state, actor, each), each) for each in _attacks(state, actor, threats)]
+    scored = _scored(state, actor, threats)
     best: dict[tuple[str, bool], Action] = {}
     for worth, action in sorted(scored, key=lambda pair: -pair[0]):
         if worth > 0:
@@ -79,20 +81,29 @@ def _attacks(state: State, actor: Character, foes: list[Character]) -> Iterator[
             yield Action("攻撃", "突撃", target=foe.name, gear=gear)
 
 
-def _worth(state: State, actor: Character, action: Action) -> Fraction:
-    before = state, actor
-    try:
-        state, actor = after_moving(state, actor, action)
-        check_attack(state, actor, action)
-    except UserError:
-        return Fraction(0)
+def _scored(state: State, actor: Character, foes: list[Character]) -> Iterator[tuple[Fraction, Action]]:
+    """The legal attacks. Each move is made once, whatever attacks follow it."""
+
+    @cache
+    def moved(how: str, to: str, charged: str) -> tuple[State, Character, Path]:
+        move = Action("攻撃", how, to, target=charged)
+        return *after_moving(state, actor, move), path_of(state, actor, move)
+
+    for action in _attacks(state, actor, foes):
+        with suppress(UserError):
+            charged = action.target if action.move == "突撃" else ""
+            yield _worth(*moved(action.move, action.to, charged), action), action
+
+
+def _worth(state: State, actor: Character, path: Path, action: Action) -> Fraction:
+    """For an actor who has come along the path. Raises UserError if the attack is illegal."""
+    check_attack(state, actor, action)
     target = state[action.target]
     damage = mean_damage(hit_plan(state, actor, action).check, wield(state, actor, action.gear))
     exposed = bystanders(state, actor, target)
     share = Fraction(sum(1 if state.hostile(actor, each) else -1 for each in exposed), len(exposed))
     if damage * share <= 0:
         return Fraction(0)
-    path = path_of(*before, action)
     return (
         damage * share * (1 + Fraction(FULL_POINTS - target.body_points, 2 * FULL_POINTS))
         + SHELTER_WORTH * (state.diorama.find("障害物", actor.cell) is not None)
