@@ -97,6 +97,7 @@ def _follow_on(campaign: Campaign) -> bool:
         titles = [desk.place.title, *([progress.moving.title] if progress.moving else [])]
         known = {place.url for place in progress.places}
     given = [parse_address(progress.moving.url)] if progress.moving and progress.moving.url else []
+    unread = None
     for address in (
         given or list(dict.fromkeys(_candidates(campaign, here, titles, last_posts)))[:_MOST_CANDIDATES]
     ):
@@ -105,13 +106,16 @@ def _follow_on(campaign: Campaign) -> bool:
         try:
             update = campaign.client().fetch(address)
         except BoardError as error:
-            if error.transient or given:
+            if given or error.retry_after:
                 raise
+            unread = error if error.transient else unread
             continue
         with campaign.desk() as desk:
             if move_in(desk, address, update.posts):
                 take_update(desk, update)
                 return True
+    if unread:  # it may be the one, so nothing is sent on the strength of this search
+        raise unread
     return False
 
 

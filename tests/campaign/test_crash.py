@@ -66,12 +66,16 @@ class Night:
             answer = console.post("poll")
         assert answer.status_code in (200, 409), answer.text
 
-    def take(self, add, *post):
+    def take(self, add, forum, thread, *post):
         """Stands between the board and each post."""
         trap = self.trap if post[-1] == "gm" and self.random.random() < 0.5 else None
         if trap:
             self.program.process.kill()
-        return None if trap == "before" else add(*post)
+        if trap != "before":
+            return add(forum, thread, *post)
+        if not thread.count:  # a thread whose first post never came was never made
+            del forum.threads[thread.address.key]
+        return None
 
     def check(self):
         report = self.table.finish()

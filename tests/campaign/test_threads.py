@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 from gm_assist.audit import audit
+from gm_assist.boards.client import Client
+from gm_assist.boards.errors import BoardError
 from gm_assist.boards.limits import Limits
 from gm_assist.campaign import actions, outbox
 from gm_assist.campaign.models import Place
@@ -61,6 +63,30 @@ def test_going_on_in_a_thread_that_a_reader_made(table):
     table.reply("7")
     assert table.status["rolls"][0]["value"] == 7
     table.finish()
+
+
+@pytest.mark.parametrize("rival_first", [True, False])
+def test_an_unreadable_thread_of_the_same_title_does_not_hide_the_next_one(sit, monkeypatch, rival_first):
+    table = sit(cap=12)
+    table.approve()
+    table.reply(*["ksk"] * 4, "5")
+    outbox.approve(table.campaign, table.seen.revision, manual=True)
+    part, fetch = table.seen.draft.parts[0], Client.fetch
+    for ours in (not rival_first, rival_first):
+        if ours:
+            table.board.create_thread(part.subject, part.body, part.name)
+            continue
+        rival = table.board.create_thread(part.subject, "重複", who="b")
+
+    def fetch_but_the_rival(client, address, *cursor):
+        if address.url == rival:
+            raise BoardError("boards.error_page", transient=True, url=rival)
+        return fetch(client, address, *cursor)
+
+    monkeypatch.setattr(Client, "fetch", fetch_but_the_rival)
+    table.poll()
+    assert not table.seen.moving
+    assert not table.seen.trouble
 
 
 def test_an_archived_thread_is_left_for_a_new_one(sit, protocol):
