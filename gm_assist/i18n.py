@@ -9,12 +9,14 @@ from pathlib import Path
 from gm_assist.messages import Message
 
 LANGUAGES = ("ja", "en")
-CATALOGUES = Path(__file__).parent / "locale"
+PACKAGE = Path(__file__).parent
+CATALOGUES = (PACKAGE / "locale", *PACKAGE.glob("games/*/locale"))
 
 
 @cache
 def catalogue(language: str, area: str) -> dict[str, str]:
-    return tomllib.loads((CATALOGUES / language / f"{area}.toml").read_text(encoding="utf-8"))
+    path = next(path for folder in CATALOGUES if (path := folder / language / f"{area}.toml").is_file())
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 def translate(message: Message, language: str) -> str:

@@ -3,10 +3,10 @@ from string import Formatter
 
 import pytest
 
-from gm_assist.i18n import CATALOGUES, catalogue, translate
+from gm_assist.i18n import CATALOGUES, PACKAGE, catalogue, translate
 from gm_assist.messages import message
 
-AREAS = sorted({path.stem for path in CATALOGUES.glob("*/*.toml")})
+AREAS = sorted({path.stem for folder in CATALOGUES for path in folder.glob("*/*.toml")})
 USE = re.compile(r"""\b(?:message|Message|say|t|[A-Z]\w*Error)\(\s*["']([a-z_]+)\.([a-z0-9_]+)["']\s*[,)]""")
 
 
@@ -24,7 +24,7 @@ def test_both_languages_have_the_same_entries_and_placeholders(area):
 
 
 def test_every_key_in_the_source_has_an_entry():
-    sources = [path for suffix in ("py", "html") for path in CATALOGUES.parent.rglob(f"*.{suffix}")]
+    sources = [path for suffix in ("py", "html") for path in PACKAGE.rglob(f"*.{suffix}")]
     used = {found for path in sources for found in USE.findall(path.read_text(encoding="utf-8"))}
     assert used
     assert {

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gm_assist.audit.chain import At, Record
+from gm_assist.games import GAMES, game_type
 from gm_assist.messages import UserError, message
 from gm_assist.rules.play import PlayRules
-from gm_assist.scenarios import build_game, bundled, read_scenario, with_settings
-from gm_assist.thread.games import GAMES, game_type
+from gm_assist.scenarios import build_game, released, with_settings
 from gm_assist.thread.record import lines as kinds
 from gm_assist.thread.record.forms import Line
 from gm_assist.thread.record.moves import Begin
@@ -27,17 +27,19 @@ class Replay:
     def start(self, begin: Begin, play: PlayRules, given: Mapping[str, Any] | None) -> None:
         opening, at = begin.all(kinds.Opening)[0], self._owners[0]
         digests = [line.digest for line in begin.all(kinds.Fingerprint)]
-        candidates = [given] if given else map(read_scenario, bundled())
+        candidates = [given] if given else released()
         scenario = next((data for data in candidates if fingerprint(data) in digests), None)
         if scenario is None:
             what = message("audit.other_scenario") if given else message("audit.no_scenario")
             self._record.find("warning" if given else "notice", what, at)
-        elif opening.game not in GAMES or game_type(opening.game).revision != opening.rules:
+        elif opening.game not in GAMES or game_type(opening.game).latest < opening.rules:
             self._record.find("warning", message("audit.other_rules", revision=opening.rules), at)
         else:
             settings = {line.name: line.value for line in begin.all(kinds.Setting)}
             try:
-                self.referee = Referee(build_game(with_settings(scenario, settings), opening.game), play)
+                self.referee = Referee(
+                    build_game(with_settings(scenario, settings), opening.game, opening.rules), play
+                )
             except UserError as error:
                 self._record.find("error", message("audit.against_rules", why=error.message), at)
                 return

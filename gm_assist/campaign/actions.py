@@ -1,6 +1,6 @@
 """What the GM may do unasked. Each action names the revision that it was based on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -24,6 +24,7 @@ from gm_assist.thread.asking import anchor_for
 from gm_assist.thread.record import lines as kinds
 from gm_assist.thread.record.forms import as_story
 from gm_assist.thread.record.moves import without_brackets
+from gm_assist.wording import shipped_words
 
 _LONGEST_STORY = 100_000  # characters
 _LONGEST_VALUE = 1500
@@ -88,7 +89,7 @@ def recap(campaign: Campaign, revision: int) -> None:
             f"第{turn}ターン　{roll.subject}は{'成功' if roll.success else '失敗'}"
             for turn, roll in rolls[:_RECAPPED]
         ]
-        sheet = desk.game.sheet(desk.referee.run.state)
+        sheet = desk.game.sheet(desk.referee.run.state, shipped_words())
         desk.add_story(unmarked([f"【前回までのあらすじ】{desk.game.title}", *lines[::-1], *sheet]))
 
 
@@ -147,6 +148,15 @@ def override(
         if not desk.referee.ask_stands():
             if entry:
                 raise UserError("campaign.would_reroll")
+            cancel(desk, "条件が変わったため")
+
+
+def override_all(campaign: Campaign, revision: int, changes: Sequence[tuple[str, str]], reason: str) -> None:
+    """All of them, or none."""
+    with _changing(campaign, revision) as desk:
+        for name, value in changes:
+            desk.play(kinds.Amended(0, one_line(name), one_line(value, _LONGEST_VALUE), _reason(reason)))
+        if not desk.referee.ask_stands():
             cancel(desk, "条件が変わったため")
 
 

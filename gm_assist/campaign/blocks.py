@@ -11,6 +11,7 @@ from gm_assist.thread.record.forms import as_story, is_fixed
 from gm_assist.thread.record.house import announce
 from gm_assist.thread.record.lines import Continued
 from gm_assist.thread.referee import Referee
+from gm_assist.wording import shipped_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,10 +99,10 @@ def _heading(desk: Desk) -> list[str]:
     lines = [f"前スレ　{desk.place.url}"]
     if published:
         lines += [
-            *desk.game.introduce(),
+            *desk.game.introduce(shipped_words()),
             *map(str, announce(desk.setup.play)),
             "",
-            *desk.game.sheet(referee.run.state),
+            *desk.game.sheet(referee.run.state, shipped_words()),
         ]
     if referee.position.ask and referee.position.ask == desk.referee.position.ask:
         lines += ["", "前スレの安価は、このスレで引き続き受け付けます", *referee.position.ask.split("\n")]

@@ -40,8 +40,10 @@ class Campaign:
         with self.store.transaction():
             self.setup = self.store.load(Setup)
         self.keys = Keys(bytes.fromhex(self.setup.secret))
-        self.game = build_game(with_settings(self.setup.scenario, self.setup.settings), self.name)
-        if self.setup.rules != self.game.revision:
+        self.game = build_game(
+            with_settings(self.setup.scenario, self.setup.settings), self.name, self.setup.rules
+        )
+        if self.setup.rules > self.game.latest:
             raise UserError("campaign.other_rules", name=self.name, revision=self.setup.rules)
 
     @contextmanager

@@ -1,6 +1,5 @@
 """What the GM is asked: by the rules, by a doubtful reply, or by a post that may or may not be out."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,7 +15,7 @@ from gm_assist.thread.post import Post
 from gm_assist.thread.reading import Option
 from gm_assist.thread.record import lines as kinds
 from gm_assist.thread.settling import Case
-from gm_assist.thread.text import fold
+from gm_assist.thread.text import fold, one_line
 
 SKIP = "skip"
 _WHY_AGAIN = {"ask_deleted": "安価のレスが削除されたため", "expired": "締切までに回答がなかったため"}
@@ -104,14 +103,6 @@ def _chosen(decision: Decision, option: str | None) -> str:
     return text
 
 
-def one_line(text: str, longest: int = _LONGEST_ANSWER) -> str:
-    """For a fixed line: no break, no link for a board to rewrite, no numbers parted by spaces alone."""
-    if len(text) > longest:
-        raise UserError("campaign.too_long", most=longest)
-    text = " ".join(text.encode(errors="replace").decode().split())
-    return re.sub("[>＞]{2}", "レス", re.sub(r"(?<=\d) (?=\d)", "、", text))
-
-
 def _apply(desk: Desk, decision: Decision, answer: str) -> None:
     if answer == "withdraw" and desk.in_flight:
         withdraw(desk)
@@ -126,7 +117,13 @@ def _apply(desk: Desk, decision: Decision, answer: str) -> None:
         if decision.kind in _WHY_AGAIN:
             cancel(desk, _WHY_AGAIN[decision.kind])
         else:
-            desk.play(kinds.Resumed() if decision.kind == "paused" else kinds.Decided(0, "", answer))
+            desk.play(
+                kinds.Resumed()
+                if decision.kind == "paused"
+                else kinds.Decided(
+                    0, "", desk.referee.run.voice.spell(desk.referee.run.state, desk.referee.question, answer)
+                )
+            )
         carry_on(desk)
 
 

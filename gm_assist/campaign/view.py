@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal, TypeAlias
 
 from gm_assist.boards.limits import Limits, alterations, body_size
-from gm_assist.campaign.anchoring import live_case
+from gm_assist.campaign.anchoring import closing_entry, live_case
 from gm_assist.campaign.blocks import Block, blocks_of
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.decisions import Decision, pending_decision
@@ -61,6 +61,8 @@ class View:
     game: Game[Any]
     state: Any  # as it stands, in mid-turn if need be
     step_start: Any  # as the present turn began, with any overrides made before its first roll
+    result_facts: list[Any]  # of the draft's result, if it has one
+    state_before_result: Any
     turn: int
     outcome: str | None
     question: Question | None
@@ -91,6 +93,8 @@ def view(campaign: Campaign) -> View:
             game=desk.game,
             state=run.state,
             step_start=run.state if untouched else run.load(run.start),
+            result_facts=closing.facts if (closing := closing_entry(desk)) else [],
+            state_before_result=desk.referee_before(closing).run.state if closing else run.state,
             turn=desk.game.turn(run.state),
             outcome=desk.game.outcome(run.state),
             question=run.question,

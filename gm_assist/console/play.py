@@ -57,7 +57,7 @@ def page(name: str) -> str:
         last_post=landed[0].post if landed else None,
         votes=VOTES,
         terms=_terms(seen),
-        panels=import_module(f"gm_assist.console.{seen.game.name}").panels(campaign, seen),
+        panels=import_module(f"gm_assist.games.{seen.game.name}.console").panels(seen),
     )
 
 

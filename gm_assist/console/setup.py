@@ -21,6 +21,7 @@ from gm_assist.thread.reading import Option
 from gm_assist.thread.record.house import announce
 from gm_assist.thread.record.signing import fingerprint
 from gm_assist.thread.trips import FAMILIES
+from gm_assist.wording import shipped_words
 
 pages = Blueprint("setup", __name__)
 
@@ -63,7 +64,7 @@ class Form:
 
     @property
     def opening(self) -> str:
-        return "\n".join([*map(str, announce(_play(self.game))), *self.game.introduce()])
+        return "\n".join([*map(str, announce(_play(self.game))), *self.game.introduce(shipped_words())])
 
     @property
     def shows_hidden_number(self) -> bool:

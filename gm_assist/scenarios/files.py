@@ -1,5 +1,6 @@
 """Finding and reading a scenario."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,13 @@ CSV_KEYS = {"party_csv": "party", "enemies_csv": "enemies"}
 
 def bundled() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.toml"))
+
+
+def released() -> Iterator[dict[str, Any]]:
+    """Every scenario that was ever bundled. Threads name one by its fingerprint, so none is ever dropped."""
+    return (
+        read_scenario(str(path)) for pattern in ("*.toml", "retired/*.toml") for path in FOLDER.glob(pattern)
+    )
 
 
 def locate(file_or_name: str) -> Path:

@@ -10,8 +10,8 @@ from typing import Any
 
 from bs4 import UnicodeDammit
 
+from gm_assist.games.dungeon.rules.names import STATS, plain
 from gm_assist.messages import Message, UserError, message
-from gm_assist.rules.dungeon.names import STATS, plain
 from gm_assist.scenarios.problems import MOST_SHOWN
 from gm_assist.scenarios.toml import read_bytes
 

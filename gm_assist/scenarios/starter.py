@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from gm_assist.rules.dungeon.scenario import Scenario
+from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.scenarios.files import CSV_KEYS
 
 STARTER = Path(__file__).with_name("starter.toml")

@@ -4,14 +4,14 @@ from copy import deepcopy
 from random import Random
 from typing import Any
 
+from gm_assist.games.dungeon.game import Dungeon
+from gm_assist.games.dungeon.players import Player, Style, player
+from gm_assist.games.dungeon.rules.facts import Fought
+from gm_assist.games.dungeon.rules.state import State
 from gm_assist.messages import UserError
 from gm_assist.rules.allowance import Allowance, allowance
-from gm_assist.rules.dungeon.facts import Fought
-from gm_assist.rules.dungeon.state import State
 from gm_assist.rules.engine import CRITICAL, FUMBLE, Choose, Decide, Dice, Lookup, Percent
-from gm_assist.simulate.players import Player, Style, player
 from gm_assist.simulate.tally import Tally
-from gm_assist.thread.dungeon.game import Dungeon
 from gm_assist.thread.game import Game
 
 _QUESTIONS = frozenset((Percent, Lookup, Dice, Choose, Decide))

@@ -10,10 +10,10 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
+from gm_assist.games.dungeon.game import Dungeon
+from gm_assist.games.dungeon.players import Player, Style, player
 from gm_assist.simulate.driver import play_runs
-from gm_assist.simulate.players import Player, Style, player
 from gm_assist.simulate.tally import Tally
-from gm_assist.thread.dungeon.game import Dungeon
 
 BATCH = 250
 WORTH_A_POOL = 1500  # runs; starting the workers takes about as long as playing these

@@ -5,13 +5,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from gm_assist.games.dungeon.cautions import cautions
+from gm_assist.games.dungeon.players import STYLES, Style
+from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.i18n import translate
 from gm_assist.messages import Message, message
-from gm_assist.rules.dungeon.scenario import Scenario
 from gm_assist.scenarios import build_game, with_settings
-from gm_assist.simulate.cautions import cautions
 from gm_assist.simulate.driver import dungeon
-from gm_assist.simulate.players import STYLES, Style
 from gm_assist.simulate.pool import Job, Simulator
 from gm_assist.simulate.summary import ENDINGS, WAITS_PER_EVENING, summarise
 from gm_assist.simulate.tally import Tally

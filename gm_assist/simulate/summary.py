@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gm_assist.rules.dungeon.scenario import Scenario
+from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.simulate.tally import Tally, mean, percentile
 
 ENDINGS = ("cleared", "defeated", "out_of_time")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from gm_assist.rules.dungeon.scenario import Scenario
+from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.scenarios import with_settings
 from gm_assist.simulate.pool import Job, Simulator
 from gm_assist.simulate.tally import Tally

@@ -52,7 +52,7 @@ class OneOff:
             raise UserError("play.bad_options", most=MOST_OPTIONS)
         return labels
 
-    def tell(self, fact: object) -> list[str]:
+    def tell(self, fact: object, words: object) -> list[str]:
         from gm_assist.thread.dice import tell_roll
 
         return tell_roll(fact)  # type: ignore[arg-type]
@@ -60,7 +60,7 @@ class OneOff:
     def subject(self, question: Question) -> str:
         return self.title
 
-    def prompt(self, state: object, question: Question) -> list[str]:
+    def prompt(self, state: object, question: Question, words: object) -> list[str]:
         return []
 
     def menu(self, state: object, question: Choose | Decide) -> Menu:

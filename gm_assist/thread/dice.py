@@ -4,7 +4,7 @@ from textwrap import wrap
 
 from gm_assist.rules.dice import Result
 from gm_assist.rules.dice.commands import Faces, Outcome, Picked, Pooled, Total
-from gm_assist.rules.satasupe.checks import CheckResult, TemperResult
+from gm_assist.rules.dice.satasupe import CheckResult, TemperResult
 from gm_assist.thread.text import GAME_MARK
 
 WIDTH = 90

@@ -1,22 +1,20 @@
-"""A game as a thread needs it: its rules, bound to one scenario, and its wording.
+"""A game as a thread needs it: its rules at one revision, bound to one scenario, and its wording.
 
-Wording is Japanese, as lists of lines. A line that starts with GAME_MARK is fixed: the GM cannot edit
-it, its `text.values` are signed, and the audit compares them with a replay. So whatever matters in one
-is a number or a 【term】, and two numbers never stand with only spaces between them. Any other line is
-story, which the GM may rewrite. The record's own lines already show the stakes, the options, the
-anchor, the reply, the sum of a percentile or table roll and the GM's decision.
+A replay calls only `start`, `step`, `answer`, `amend`, `carry_over` and `battle`, so those may change
+only with a new revision. Everything else (wording, menus, `read`, `spell`) may change in any release.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from gm_assist.messages import Message
+from gm_assist.messages import Message, UserError
 from gm_assist.rules.engine import Choose, Decide, Question, Step
 from gm_assist.rules.play import PlayRules
 from gm_assist.thread.post import Post
 from gm_assist.thread.reading import Option, Reading
+from gm_assist.thread.words import Words
 
 State = TypeVar("State")
 
@@ -42,14 +40,15 @@ class Game(ABC, Generic[State]):
     """Texts that come back from a board (answers, field names, values) are compared by `text.fold`."""
 
     name: ClassVar[str]
-    revision: ClassVar[int]  # raised by any change to the rules, or to the values of a fixed line
+    latest: ClassVar[int]  # of its revisions, which count from 1 and all stay playable
     state_type: type[State]  # a dataclass that pydantic can write as JSON and read back equal
+    revision: int
     title: str
     play: PlayRules
 
     @abstractmethod
-    def __init__(self, scenario: Mapping[str, Any]) -> None:
-        """Takes a scenario file's data. Raises pydantic's ValidationError, or UserError."""
+    def __init__(self, scenario: Mapping[str, Any], revision: int | None = None) -> None:
+        """Takes a scenario file's data, for the latest revision unless told. Raises ValidationError."""
 
     @abstractmethod
     def start(self) -> State: ...
@@ -58,6 +57,17 @@ class Game(ABC, Generic[State]):
     def step(self, state: State) -> Step[None]:
         """One dungeon turn or one Satasupe action."""
 
+    def is_idle(self, state: State) -> bool:
+        """Whether no step can begin until the GM does something, such as writing the next area."""
+        return False
+
+    def carry_over(self, state: State, earlier: Self) -> State:
+        """A state from the start of a step, under an earlier scenario or revision, as this game holds it.
+
+        Raises UserError, saying what to do, if the state cannot follow. `state` is left as it was.
+        """
+        return state
+
     @abstractmethod
     def turn(self, state: State) -> int: ...
 
@@ -65,41 +75,8 @@ class Game(ABC, Generic[State]):
     def outcome(self, state: State) -> Literal["cleared", "game_over"] | None: ...
 
     @abstractmethod
-    def introduce(self) -> list[str]:
-        """For the opening post: the premise, the party, the rules in brief and every house rule."""
-
-    @abstractmethod
-    def sheet(self, state: State) -> list[str]:
-        """The status sheet, for a pause, a recap or a new thread."""
-
-    @abstractmethod
-    def tell(self, fact: object) -> list[str]: ...
-
-    @abstractmethod
-    def subject(self, question: Question) -> str:
-        """A few words for what is being rolled or decided: 情報収集, 敵の選ぶ能力."""
-
-    @abstractmethod
-    def prompt(self, state: State, question: Question) -> list[str]:
-        """What players need to see above an ask: the turn's status sheet, both sides' stats, a map."""
-
-    @abstractmethod
-    def menu(self, state: State, question: Choose | Decide) -> Menu: ...
-
-    @abstractmethod
-    def read(self, state: State, question: Choose, post: Post) -> Reading:
-        """A reply as one short line in a standard spelling: replies that mean the same read the same."""
-
-    @abstractmethod
     def answer(self, state: State, question: Choose | Decide, text: str) -> object:
-        """The rules' answer for a label, a value from `read` or free text. Raises UserError if illegal."""
-
-    @abstractmethod
-    def fields(self, state: State) -> list[Field]: ...
-
-    def modifier_targets(self) -> list[Field]:
-        """What takes a labelled modifier, which is set by amending `<name>:<label>`; 0 removes it."""
-        return []
+        """The rules' answer for a text in the standard spelling. Raises UserError if it is illegal."""
 
     @abstractmethod
     def amend(self, state: State, name: str, value: str) -> None:
@@ -109,6 +86,47 @@ class Game(ABC, Generic[State]):
         """Whom a one-off battle can be fought against."""
         return []
 
-    def battle(self, state: State, opponent: str) -> Step[None]:
-        """A one-off battle with one of `opponents`. It may interrupt a step at any question."""
-        raise NotImplementedError
+    def battle(self, state: State, opponent: str, detail: str) -> Step[None]:
+        """A one-off battle, which may interrupt a step at any question. Raises UserError for a stranger."""
+        raise UserError("play.no_such_option", text=opponent, options="-")
+
+    @abstractmethod
+    def menu(self, state: State, question: Choose | Decide) -> Menu: ...
+
+    @abstractmethod
+    def read(self, state: State, question: Choose, post: Post) -> Reading:
+        """A reply as one short line in the standard spelling: replies that mean the same read the same."""
+
+    def spell(self, state: State, question: Decide, text: str) -> str:
+        """What the GM typed for a decision, in the standard spelling. Raises UserError if it is unclear."""
+        return text
+
+    @abstractmethod
+    def fields(self, state: State) -> list[Field]: ...
+
+    def modifier_targets(self, state: State) -> list[Field]:
+        """What takes a labelled modifier, which is set by amending `<name>:<label>`; 0 removes it."""
+        return []
+
+    @abstractmethod
+    def subject(self, question: Question) -> str:
+        """A few words for what is being rolled or decided: 情報収集, 敵の選ぶ能力."""
+
+    @abstractmethod
+    def introduce(self, words: Words) -> list[str]:
+        """For the opening post: the premise, the party, and the house rules that differ from the usual."""
+
+    @abstractmethod
+    def sheet(self, state: State, words: Words) -> list[str]:
+        """The status sheet, for a pause, a recap or a new thread."""
+
+    @abstractmethod
+    def prompt(self, state: State, question: Question, words: Words) -> list[str]:
+        """What players need to see above an ask: the status, both sides' stats, a map."""
+
+    @abstractmethod
+    def tell(self, fact: object, words: Words) -> list[str]: ...
+
+    def recap(self, state: State, words: Words) -> list[str]:
+        """The story so far: where we are, what was won and lost, and what is next."""
+        return self.sheet(state, words)

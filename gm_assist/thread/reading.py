@@ -22,5 +22,6 @@ class Option:
 
     label: str
     aliases: tuple[str, ...] = ()
-    note: str = ""  # shown beside the label: odds, a cost
+    note: str = ""  # shown beside the label: a cost, a warning
     mark: str = ""
+    odds: str = ""  # for the GM's eyes, unless a setting publishes them

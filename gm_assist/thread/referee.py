@@ -26,6 +26,7 @@ from gm_assist.thread.run import Input, Run
 from gm_assist.thread.settling import seed_of
 from gm_assist.thread.telling import Telling
 from gm_assist.thread.text import fold
+from gm_assist.wording import shipped_words
 
 _ENDINGS = {"cleared": "クリア", "game_over": "ゲームオーバー"}
 
@@ -107,7 +108,7 @@ class Referee:
         if ask is None or self.question is None or isinstance(self.question, Decide):
             return False
         now = self.pose(ask.anchor, lambda *_: "")
-        return [line.signed for line in now.terms] == [line.signed for line in ask.terms]
+        return now.terms[0].signed == ask.terms[0].signed
 
     def apply(self, move: Move, history: Iterable[Position] = ()) -> Telling:
         """`history` is the position after each earlier move, newest first. Only an undo reads it."""
@@ -116,7 +117,7 @@ class Referee:
         was_over = self.question is None and not isinstance(move, Begin | kinds.Undone)
         match move:
             case Begin():
-                self._out.say(*move.lines, *self.game.introduce())
+                self._out.say(*move.lines, *self.game.introduce(shipped_words()))
                 self._out.tell(self.run.first_facts)
             case Ask():
                 self._ask(move)
@@ -131,7 +132,7 @@ class Referee:
                 self._out.say(move)
                 self._update(host=(move.reader, move.trip))
             case kinds.Paused():
-                self._out.say(*self.game.sheet(self.run.state), move)
+                self._out.say(*self.game.sheet(self.run.state, shipped_words()), move)
                 self._update(paused=True)
             case kinds.Resumed():
                 self._out.say(move)
@@ -156,7 +157,7 @@ class Referee:
         seal = move.one(kinds.Seal)
         ask = self.pose(move.anchor, lambda *_: seal.digest if seal else "")
         assert self.question is not None
-        self._out.say(*self.run.voice.prompt(self.run.state, self.question), *ask.lines)
+        self._out.say(*self.run.voice.prompt(self.run.state, self.question, shipped_words()), *ask.lines)
         self._update(ask="\n".join(map(str, ask.lines)), rolls=self.position.rolls + len(ask.all(kinds.Seal)))
 
     def _close(self, move: Settle | Cancel) -> None:

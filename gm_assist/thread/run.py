@@ -10,7 +10,6 @@ from gm_assist.messages import UserError
 from gm_assist.rules.engine import Choose, Decide, Question, Step
 from gm_assist.thread.asides import BATTLE, OneOff
 from gm_assist.thread.game import Game
-from gm_assist.thread.text import fold
 
 Voice: TypeAlias = Game[Any] | OneOff
 Told: TypeAlias = list[tuple[Voice, object]]  # facts, each with who can word it
@@ -63,10 +62,7 @@ class Run:
 
     def interrupt(self, sort: str, subject: str, detail: str) -> Told:
         if sort == BATTLE:
-            opponents = {fold(name): name for name in self.game.opponents()}
-            if fold(subject) not in opponents:
-                raise UserError("play.no_such_option", text=subject, options="、".join(opponents.values()))
-            self._steps.append((self.game, self.game.battle(self.state, opponents[fold(subject)])))
+            self._steps.append((self.game, self.game.battle(self.state, subject, detail)))
         else:
             one_off = OneOff(sort, subject, detail, self.game.name)
             self._steps.append((one_off, one_off.step()))

@@ -9,6 +9,7 @@ from gm_assist.thread.record.lines import Faces
 from gm_assist.thread.rolls import Seed, Stream, hidden_number
 from gm_assist.thread.run import Told
 from gm_assist.thread.text import GAME_MARK
+from gm_assist.wording import shipped_words
 
 _FACES_WIDTH = 90  # characters
 # A fixed line may quote a player. In full width, which folds the same, it holds no command for the board.
@@ -55,7 +56,7 @@ class Telling:
     def tell(self, told: Told) -> None:
         for voice, fact in told:
             self.facts.append(fact)
-            self.say(*voice.tell(fact))
+            self.say(*voice.tell(fact, shipped_words()))
 
     def roll(self, seed: Seed, stream: Stream, question: Chance, subject: str) -> int | tuple[int, ...]:
         """Answer a question of chance, showing the working."""

@@ -2,7 +2,7 @@ import pytest
 
 from gm_assist.cli.rehearsal import as_text
 from gm_assist.console.tools import VOTES
-from gm_assist.rules.dungeon.odds import odds
+from gm_assist.games.dungeon.rules.odds import odds
 from gm_assist.thread.anchors import parse_anchor
 
 

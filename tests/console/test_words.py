@@ -7,10 +7,10 @@ import pytest
 from gm_assist.campaign.decisions import Decision
 from gm_assist.campaign.export import FORMATS
 from gm_assist.campaign.view import Phase
+from gm_assist.games.dungeon.rules.effects import ORDER
+from gm_assist.games.dungeon.words import _SOURCES
 from gm_assist.i18n import LANGUAGES, catalogue
-from gm_assist.rules.dungeon.effects import ORDER
 from gm_assist.rules.play import PlayRules
-from gm_assist.thread.dungeon.words import _SOURCES
 
 PLAY = {
     name: get_args(field.annotation) for name, field in PlayRules.model_fields.items() if name != "anchors"

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from gm_assist.games.dungeon.rules.effects import Effects, Skill
+from gm_assist.games.dungeon.rules.house import HouseRules
 from gm_assist.i18n import translate
 from gm_assist.messages import UserError
-from gm_assist.rules.dungeon.effects import Effects, Skill
-from gm_assist.rules.dungeon.house import HouseRules
 from gm_assist.scenarios import build_game, bundled, parse_scenario, read_scenario, with_settings
 from gm_assist.scenarios.starter import STARTER
 from gm_assist.scenarios.toml import LARGEST_FILE
-from tests.rules.dungeon.script import fighter, scenario, table
+from tests.games.dungeon.rules.script import fighter, scenario, table
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
 

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gm_assist.games.satasupe.rules.sheets import Vehicle, Weapon
 from gm_assist.i18n import translate
 from gm_assist.messages import UserError
-from gm_assist.rules.satasupe.sheets import Vehicle, Weapon
 from gm_assist.scenarios.sheets import Imported, as_toml, import_bytes, import_text, summary
 
 SAMPLES = Path(__file__).parent / "samples"

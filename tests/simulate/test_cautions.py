@@ -1,8 +1,8 @@
 import pytest
 
+from gm_assist.games.dungeon.cautions import cautions
 from gm_assist.scenarios import build_game, read_scenario
-from gm_assist.simulate.cautions import cautions
-from tests.rules.dungeon.script import fighter, scenario, table
+from tests.games.dungeon.rules.script import fighter, scenario, table
 
 
 def found(data):

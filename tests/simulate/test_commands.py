@@ -5,7 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from gm_assist.simulate import report_html
-from tests.rules.dungeon.script import fighter, scenario, table
+from tests.games.dungeon.rules.script import fighter, scenario, table
 
 
 def document(result):

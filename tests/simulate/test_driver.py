@@ -5,13 +5,13 @@ from functools import cache
 
 import pytest
 
+from gm_assist.games.dungeon.players import STYLES, player
 from gm_assist.scenarios import build_game, read_scenario
 from gm_assist.simulate import clear_chance, pool
 from gm_assist.simulate.driver import play
-from gm_assist.simulate.players import STYLES, player
 from gm_assist.simulate.pool import Job, Simulator
 from gm_assist.simulate.tally import Tally, mean
-from tests.rules.dungeon.script import fighter, scenario, table
+from tests.games.dungeon.rules.script import fighter, scenario, table
 
 HARMLESS = {f"{roll}_{how}": {"text": "！"} for roll in ("check", "battle") for how in ("critical", "fumble")}
 

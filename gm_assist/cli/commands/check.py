@@ -59,10 +59,10 @@ def _check_anchors(play: "PlayRules", name: str) -> None:
 
 
 def _warnings(game: "Game[Any]") -> list[Message]:
-    from gm_assist.simulate.cautions import cautions
+    from gm_assist.games.dungeon.cautions import cautions
+    from gm_assist.games.dungeon.game import Dungeon
+    from gm_assist.games.dungeon.players import player
     from gm_assist.simulate.driver import play_runs
-    from gm_assist.simulate.players import player
-    from gm_assist.thread.dungeon.game import Dungeon
 
     if not isinstance(game, Dungeon):
         return []

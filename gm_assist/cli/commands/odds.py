@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from gm_assist.cli.output import json_option, print_json, say
+from gm_assist.games.dungeon.rules.odds import Matchup, Part, Stats, assess, lineups, odds, strength
 from gm_assist.messages import UserError, message
-from gm_assist.rules.dungeon.odds import Matchup, Part, Stats, assess, lineups, odds, strength
 
 MOST_CHARACTERS = 10
 SHOWN_LINEUPS = 5
@@ -22,7 +22,7 @@ def command(
     party: tuple[str, ...], enemy: tuple[str, ...], bonus: int, dungeon: str | None, as_json: bool
 ) -> None:
     """A battle's rate from three compared stats; with six, the odds of each pick and the best line-up."""
-    from gm_assist.rules.dungeon.names import STATS
+    from gm_assist.games.dungeon.rules.names import STATS
 
     if bool(party) == bool(dungeon):
         raise UserError("odds.party_or_dungeon")
@@ -71,7 +71,7 @@ def _from_scenario(
     source: str, enemy: tuple[str, ...], bonus: int
 ) -> tuple[tuple[str, ...], dict[tuple[str, ...], Matchup]]:
     """The party as it sets out, and the enemy with all its skills."""
-    from gm_assist.rules.dungeon import sides
+    from gm_assist.games.dungeon.rules import sides
     from gm_assist.scenarios import build_game, read_scenario
     from gm_assist.simulate.driver import dungeon
 

@@ -11,8 +11,8 @@ from gm_assist.messages import Message, UserError, message
 from gm_assist.rules.dice import Result, Roll, parse_roll
 from gm_assist.rules.dice.commands import Outcome, Picked, Pooled, Total
 from gm_assist.rules.dice.odds import Odds
+from gm_assist.rules.dice.satasupe import CheckResult
 from gm_assist.rules.engine import Dice
-from gm_assist.rules.satasupe.checks import CheckResult
 from gm_assist.thread.dice import tell_roll
 from gm_assist.thread.text import GAME_MARK
 

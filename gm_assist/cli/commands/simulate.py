@@ -7,7 +7,7 @@ from gm_assist.cli.output import json_option, language, print_json, say
 from gm_assist.messages import UserError, message
 
 if TYPE_CHECKING:
-    from gm_assist.simulate.players import Style
+    from gm_assist.games.dungeon.players import Style
 
 MOST_RUNS = 10_000_000
 NEAR = 0.05  # a target missed by more than this, and outside the interval, was out of reach

@@ -5,10 +5,10 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple, TypeAlias
 
+from gm_assist.rules.dice import satasupe as checks
 from gm_assist.rules.dice.expression import Expression, Target, Throw, evaluate, throws
 from gm_assist.rules.dice.odds import Odds, chance, pool_odds
 from gm_assist.rules.engine import Step, roll
-from gm_assist.rules.satasupe import checks
 
 KEY = "roll"
 

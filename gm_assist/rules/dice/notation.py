@@ -9,7 +9,7 @@ from gm_assist.rules.dice.commands import D66, Action, Command, OpenEnded, Pool,
 from gm_assist.rules.dice.expression import COMPARISONS, MOST_DICE, Target, Throw, throw
 from gm_assist.rules.dice.parser import Parser
 from gm_assist.rules.dice.rolls import Roll
-from gm_assist.rules.satasupe.checks import HARDEST, Check
+from gm_assist.rules.dice.satasupe import HARDEST, Check
 
 LONGEST = 500
 MOST_REPEATS = 100

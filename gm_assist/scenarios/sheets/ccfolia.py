@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from gm_assist.games.satasupe.rules.notation import STATS
 from gm_assist.messages import message
-from gm_assist.rules.satasupe.notation import STATS
 from gm_assist.scenarios.sheets.cells import Cell
 
 _LABELS = STATS | {

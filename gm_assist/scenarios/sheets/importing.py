@@ -9,11 +9,11 @@ import tomli_w
 from bs4 import UnicodeDammit
 from pydantic import Field
 
+from gm_assist.games.satasupe.rules.model import Frozen, Name
+from gm_assist.games.satasupe.rules.notation import STATS
+from gm_assist.games.satasupe.rules.sheets import Sheet
+from gm_assist.games.satasupe.rules.tables import Table
 from gm_assist.messages import Message, UserError, message
-from gm_assist.rules.satasupe.model import Frozen, Name
-from gm_assist.rules.satasupe.notation import STATS
-from gm_assist.rules.satasupe.sheets import Sheet
-from gm_assist.rules.satasupe.tables import Table
 from gm_assist.scenarios.problems import MOST_SHOWN, validated
 from gm_assist.scenarios.sheets.ccfolia import read_ccfolia
 from gm_assist.scenarios.sheets.cells import Cell, Remarks

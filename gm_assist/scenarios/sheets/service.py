@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from gm_assist.games.satasupe.rules.sheets import FULL_POINTS
 from gm_assist.messages import message
-from gm_assist.rules.satasupe.sheets import FULL_POINTS
 from gm_assist.scenarios.sheets.cells import Cell
 
 _SCORES = {

@@ -6,8 +6,8 @@ from collections import Counter
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from gm_assist.games.satasupe.rules.tables import STANDARD_TABLES, TOTALS
 from gm_assist.messages import message
-from gm_assist.rules.satasupe.tables import STANDARD_TABLES, TOTALS
 from gm_assist.scenarios.sheets.cells import Cell, Remarks
 
 _DICE = re.compile(r"[0-9]*D[0-9]*[NASD]?")

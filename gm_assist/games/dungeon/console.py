@@ -1,0 +1,107 @@
+"""The dungeon game's panels: the tracker, the battle and the event tables."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Blueprint
+
+from gm_assist.campaign.view import View
+from gm_assist.console.web import t
+from gm_assist.games.dungeon.game import Dungeon
+from gm_assist.games.dungeon.rules import checks, sides
+from gm_assist.games.dungeon.rules.effects import Row
+from gm_assist.games.dungeon.rules.facts import EventRolled
+from gm_assist.games.dungeon.rules.odds import Assessment, Part, Stats, assess, boosted, forcing, remaining
+from gm_assist.games.dungeon.rules.scenario import Scenario
+from gm_assist.games.dungeon.rules.state import State
+from gm_assist.rules.engine import Question
+
+pages = Blueprint("dungeon", __name__, url_prefix="/c/<name>", template_folder="templates")
+
+
+@dataclass(frozen=True, slots=True)
+class Fight:
+    """As much as is known at this question. Once both stats are picked, only the assessments are."""
+
+    standoff: sides.Standoff | None
+    chances: dict[int, float]  # the party's, by the stat that may be picked next
+    suggested: int | None
+    assessments: list[Assessment]
+
+    @property
+    def strengths(self) -> tuple[Stats, Stats]:
+        """The party's and the enemy's, with the skills that are in play."""
+        assert self.standoff
+        return boosted(*self.standoff.matchup[:3])
+
+
+def panels(seen: View) -> dict[str, Any]:
+    assert isinstance(seen.game, Dungeon)
+    scenario, state = seen.game.scenario, seen.state
+    check = checks.check_parts(scenario, state)
+    skills = [scenario.skill[name] for name in checks.party_skills(scenario, state)]
+    return {
+        "tools": [("event", t("tools.event"))],
+        "laid_out": (),
+        "scenario": scenario,
+        "check": check,
+        "check_rate": checks.rate_of(check),
+        "roll": checks.roll_parts(scenario, state),
+        "battle": [Part("once", state.next_battle)] * bool(state.next_battle)
+        + checks.labelled(state.battle_modifiers),
+        "uses": [(s.name, max(0, s.uses - state.spent.get(s.name, 0)), s.uses) for s in skills if s.uses],
+        "fight": seen.question and _fight(scenario, state, seen.question),
+        "part_name": _part_name,
+        "describe": _describe,
+        **_events(scenario, seen),
+    }
+
+
+def _part_name(part: Part) -> str:
+    if part.source == "condition":
+        return t(f"tracker.condition_{-part.amount}")
+    return part.name or t(f"tracker.part_{part.source}")
+
+
+def _fight(scenario: Scenario, state: State, question: Question) -> Fight | None:
+    about = question.about
+    match question.key:
+        case "foe_skills":
+            return Fight(
+                sides.Standoff(about, sides.matchup(scenario, state, about, sides.Order(0))), {}, None, []
+            )
+        case "pick":
+            best, answers = about.odds.best, about.odds.answers
+            return Fight(
+                about, dict(enumerate(about.odds.chances)), best, _thirds(about, best, answers[best])
+            )
+        case "answer":
+            answer = about.standoff.odds.answers[about.pick]
+            return Fight(about.standoff, about.chances, answer, _thirds(about.standoff, about.pick, answer))
+        case "third" | "battle":
+            return Fight(None, {}, None, list(about) if question.key == "third" else [about])
+    return None
+
+
+def _thirds(standoff: sides.Standoff, pick: int, answer: int) -> list[Assessment]:
+    forced = forcing(standoff.matchup, pick, answer)
+    thirds = [forced.stat] if forced and forced.stat is not None else remaining(pick, answer)
+    return [assess(standoff.matchup, (pick, answer, third)) for third in thirds]
+
+
+def _events(scenario: Scenario, seen: View) -> dict[str, Any]:
+    """The event that the draft has rolled, which another may replace, or else the tables of the next."""
+    facts = [fact["EventRolled"] for fact in seen.result_facts if "EventRolled" in fact]
+    rolled = EventRolled(*facts[0]) if facts else None
+    area = (seen.state_before_result if rolled else seen.state).area
+    return {"rolled": rolled, "tables": scenario.tables[area]}
+
+
+def _describe(row: Row) -> str:
+    def effect(key: str, value: object) -> str:
+        name = t(f"tracker.effect_{key}")
+        if isinstance(value, str):
+            return f"{name}: {t(f'tracker.any_{value}') if value in ('any', 'good', 'bad') else value}"
+        return f"{name} {value:+}" if type(value) is int else name
+
+    return " / ".join(effect(*step) for step in row.steps) or t("tracker.effect_none")

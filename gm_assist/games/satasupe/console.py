@@ -1,0 +1,134 @@
+"""Satasupe's panels: the map with its ranges and lines of fire, laying it out, and importing sheets."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Blueprint, request
+
+from gm_assist.campaign import actions
+from gm_assist.campaign.view import View, view
+from gm_assist.console.web import Answer, beside, home, shown, t, typed, uploads, whole
+from gm_assist.games.satasupe.rules.diorama import DIRECTIONS, ON_EDGES, STRENGTH, Cell, Thing
+from gm_assist.games.satasupe.rules.scene import TRACK
+from gm_assist.games.satasupe.rules.sheets import Sheet
+from gm_assist.games.satasupe.rules.sight import Sight, line_of_fire
+from gm_assist.games.satasupe.rules.state import State
+from gm_assist.messages import UserError
+from gm_assist.thread.text import fold, one_line
+
+pages = Blueprint("satasupe", __name__, url_prefix="/c/<name>", template_folder="templates")
+_IN_CELLS = [kind for kind in STRENGTH if kind not in (*ON_EDGES, "スリップゾーン")]
+_IN_CELLS += [f"スリップゾーン{side}" for side in DIRECTIONS]
+_LONGEST_LINE = 1500  # characters; what an amendment holds
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """The map from one cell, and how far whoever stands there can go."""
+
+    origin: Cell
+    sights: dict[Cell, Sight]
+    walk: list[Cell]
+    sprint: list[Cell]
+
+
+def panels(seen: View) -> dict[str, Any]:
+    from gm_assist.games.satasupe.picture import ARROWS, SIGNS, marks
+
+    state, about = seen.state, seen.question and seen.question.about
+    fighting = state.kind == "血戦"
+    actor = about if isinstance(about, str) and about in state.characters else None
+    things = [thing for cell in state.diorama.cells() for thing in state.diorama.at(cell)] if fighting else []
+
+    def sign(thing: Thing) -> str:
+        return ARROWS.get(thing.direction) or SIGNS[thing.kind]
+
+    return {
+        "tools": [("import", t("map.import"))],
+        "laid_out": ("マス・", "辺・", "表・", "キャラクター"),  # by other tools than the override
+        "actor": actor,
+        "outlook": _outlook(state, actor) if fighting else None,
+        "marks": marks(state),
+        "sign": sign,
+        "key": sorted({(sign(thing), thing.kind) for thing in things}),
+        "in_cells": _IN_CELLS,
+        "on_edges": ON_EDGES,
+        "track": TRACK,
+    }
+
+
+def _outlook(state: State, actor: str | None) -> Outlook | None:
+    from gm_assist.games.satasupe.rules.moving import reach
+
+    origin = state[actor].cell if actor else None
+    with suppress(UserError):  # the map may have shrunk since the cell was picked
+        origin = state.diorama.cell(request.args.get("from", ""))
+    if origin is None:
+        return None
+    sights = {cell: line_of_fire(state.diorama, origin, cell) for cell in state.diorama.cells()}
+    there = sorted(
+        (each for each in state.occupants(origin) if each.able), key=lambda each: each.name != actor
+    )
+    walk, sprint = (reach(state, there[0], sprinting) if there else [] for sprinting in (False, True))
+    return Outlook(origin, sights, walk, sprint)
+
+
+@pages.post("/map")
+def lay(name: str) -> Answer:
+    """`brush` is what the form offers: `cell:<thing>`, `edge:<thing>` or `piece:<field>`."""
+    campaign, (sort, _, what) = home().open(name), typed("brush").partition(":")
+    with beside("place", reason_needed="reason", too_long="reason"):
+        if (seen := view(campaign)).game.name != "satasupe":
+            raise UserError("play.out_of_turn")
+        diorama = seen.state.diorama
+        cell, side = diorama.locate(typed("place"))
+        if sort == "edge" and not side:
+            raise UserError("satasupe.needs_edge", kind=what)
+        if sort == "piece":
+            field, value = what, str(cell)
+        elif sort == "edge":
+            field, value = f"辺・{diorama.place(cell, side)}", what
+        else:  # a cell may hold several things, so a second click takes this one away again
+            there = [str(thing) for thing in diorama.at(cell)]
+            things = [each for each in there if each != what] if what in there else [*there, what]
+            field, value = f"マス・{cell}", "、".join(things) if things and what != "なし" else "なし"
+        actions.override(campaign, whole("revision"), field, value, typed("reason"))
+    return {}
+
+
+@pages.post("/import")
+def take_in(name: str) -> Answer:
+    """Applied only once what was read has been shown, which the form then sends back as `confirmed`."""
+    from gm_assist.scenarios.sheets import import_bytes, import_text, summary
+    from gm_assist.thread.hashing import fingerprint
+
+    campaign, upload = home().open(name), next(uploads("file"), None)
+    with beside("file" if upload else "text"):
+        read = import_bytes(upload[1], upload[0]) if upload else import_text(typed("text"), t("map.pasted"))
+        lines = [("キャラクター", _line(sheet)) for sheet in read.characters]
+        lines += [(f"表・{title}", _unfoldable(table.line())) for title, table in read.tables.items()]
+        changes = [(field, one_line(line, _LONGEST_LINE)) for field, line in lines]
+    digest = fingerprint(dict(changes))
+    if typed("confirmed") != digest or "show" in request.args:
+        return shown("satasupe/imported.html", digest=digest, summary=summary(read))
+    revision = whole("revision")
+    with beside("text", reason_needed="reason", too_long="reason"):
+        for field, line in changes:
+            actions.override(campaign, revision, field, line, typed("reason"))
+            revision = view(campaign).revision
+    return {}
+
+
+def _line(sheet: Sheet) -> str:
+    """The sheet is posted in the thread, so without its items' descriptions, which no rule reads."""
+    bare = {key: tuple(item.but(text="") for item in getattr(sheet, key)) for key in ("items", "talents")}
+    return sheet.but(**bare).line()
+
+
+def _unfoldable(json: str) -> str:
+    """The rules get an amendment folded. As escapes, the spaces and wide signs of a table's prose survive."""
+    return "".join(
+        sign if fold(sign) == sign else "\\u" + sign.encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
+        for sign in json
+    )

@@ -1,0 +1,3 @@
+from gm_assist.thread.record.signing import fingerprint
+
+__all__ = ["fingerprint"]
