@@ -10,17 +10,17 @@ from gm_assist.thread.post import Thread
 def audit(
     threads: Sequence[Thread],
     urls: Sequence[str | None] = (),
-    scenario: Mapping[str, Any] | None = None,
+    scenarios: Sequence[Mapping[str, Any]] = (),
     family: str | None = None,
     opening: int | None = None,
 ) -> Report:
     """`opening` picks one of several opening posts, by its number."""
-    from gm_assist.audit.chain import is_signed, read_record
     from gm_assist.audit.copies import merge_copies
+    from gm_assist.audit.finding import find_campaign, has_record
     from gm_assist.audit.walk import Walk
 
     sources = merge_copies(threads, urls)
-    if not is_signed(sources):
+    if not has_record(sources):
         from gm_assist.audit.by_hand import audit_by_hand
 
         sources.sort(key=lambda source: next((post.stamp for post in source.posts if post.time), ""))
@@ -30,8 +30,8 @@ def audit(
             finding for index, source in enumerate(sources) for finding in source.findings(index)
         ]
         return report
-    record = read_record(sources, opening)
-    if record.posts:
-        Walk(record, scenario, family).run()
-    record.report.findings.sort(key=lambda finding: (finding.thread, finding.post or 0))
-    return record.report
+    campaign = find_campaign(sources, opening, family)
+    if campaign.ledger.posts:
+        Walk(campaign, scenarios, family).run()
+    campaign.report.findings.sort(key=lambda finding: (finding.thread, finding.post or 0))
+    return campaign.report

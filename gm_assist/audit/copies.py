@@ -8,9 +8,8 @@ from itertools import zip_longest
 from gm_assist.audit.report import Finding
 from gm_assist.messages import message
 from gm_assist.thread.post import Post, Thread
-from gm_assist.thread.text import fold
+from gm_assist.thread.text import fold, unlinked
 
-_LINK = re.compile(r">>[0-9]+")  # rewritten when a board renumbers
 
 
 @dataclass(slots=True)
@@ -35,7 +34,7 @@ def excerpt(post: Post) -> str:
 
 
 def _identity(post: Post) -> tuple[str, str | None, str]:
-    return post.stamp, post.id, _LINK.sub("", fold(post.body))
+    return post.stamp, post.id, unlinked(post.body)
 
 
 def merge_copies(threads: Sequence[Thread], urls: Sequence[str | None]) -> list[Source]:

@@ -1,58 +1,90 @@
 """The game played again by its rules, beside the walk through the record, where the scenario is at hand."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Iterator
 
-from gm_assist.audit.chain import At, Record
-from gm_assist.games import GAMES, game_type
+from gm_assist.audit.finding import Campaign
+from gm_assist.games import GAMES
 from gm_assist.messages import UserError, message
-from gm_assist.rules.play import PlayRules
-from gm_assist.scenarios import build_game, released, with_settings
-from gm_assist.thread.record import lines as kinds
-from gm_assist.thread.record.forms import Line
-from gm_assist.thread.record.moves import Begin
-from gm_assist.thread.record.signing import fingerprint
-from gm_assist.thread.referee import Referee
-from gm_assist.thread.replay import DivergenceError, follow
+from gm_assist.scenarios import released
+from gm_assist.scenarios.library import Library
+from gm_assist.thread.moves import Begin, Item, Revised
+from gm_assist.thread.record.ledger import GamePost
+from gm_assist.thread.referee import Outcome, Position, Referee
+from gm_assist.thread.replay import Replay
+from gm_assist.wording import shipped_words
 
 
-class Replay:
+class Replaying:
     """`referee` is None where there is no replay, and once it has had to stop."""
 
-    def __init__(self, record: Record, lines: Sequence[Line], owners: Sequence[At]) -> None:
-        self._record, self._lines, self._owners = record, lines, owners
-        self._moves: Iterator[object] = iter(())
-        self.referee: Referee | None = None
-
-    def start(self, begin: Begin, play: PlayRules, given: Mapping[str, Any] | None) -> None:
-        opening, at = begin.all(kinds.Opening)[0], self._owners[0]
-        digests = [line.digest for line in begin.all(kinds.Fingerprint)]
-        candidates = [given] if given else released()
-        scenario = next((data for data in candidates if fingerprint(data) in digests), None)
-        if scenario is None:
-            what = message("audit.other_scenario") if given else message("audit.no_scenario")
-            self._record.find("warning" if given else "notice", what, at)
-        elif opening.game not in GAMES or game_type(opening.game).latest < opening.rules:
-            self._record.find("warning", message("audit.other_rules", revision=opening.rules), at)
+    def __init__(self, campaign: Campaign, begin: Begin, given: Sequence[Mapping[str, Any]]) -> None:
+        self._campaign, self._replay = campaign, None
+        self._last = first = campaign.ledger.posts[0]
+        self._library = Library(begin.scenario, dict(begin.settings), begin.play, begin.game)
+        self._library.add(given)
+        if begin.follows or first.after_gap:  # the game began in posts that are not here
+            return
+        if not self._has(begin.scenario):
+            what = message("audit.other_scenario" if given else "audit.no_scenario")
+            campaign.find("warning" if given else "notice", what, first.at)
+        elif begin.game not in GAMES:
+            campaign.find("warning", message("play.other_rules", revision=begin.edition.rules), first.at)
         else:
-            settings = {line.name: line.value for line in begin.all(kinds.Setting)}
-            try:
-                self.referee = Referee(
-                    build_game(with_settings(scenario, settings), opening.game, opening.rules), play
-                )
-            except UserError as error:
-                self._record.find("error", message("audit.against_rules", why=error.message), at)
-                return
-            self._moves = follow(self.referee, self._lines)
-            self._record.report.replayed = True
+            with self._stopping_at(first):
+                self._replay = Replay(Referee(self._library, begin.play, Position(begin.edition, begin.scenario)))
+                campaign.report.replayed = True
 
-    def step(self) -> None:
-        """Apply the next move. After the last, check what is left over."""
+    def _has(self, scenario: str) -> bool:
+        """Reading the bundled scenarios is slow, so it stops at the one that is wanted."""
+        for data in () if scenario in self._library else released():
+            self._library.add([data])
+            if scenario in self._library:
+                break
+        return scenario in self._library
+
+    @property
+    def referee(self) -> Referee | None:
+        return self._replay.referee if self._replay else None
+
+    def stop(self) -> None:
+        self._campaign.report.replay_stopped |= self._replay is not None
+        self._replay = None
+
+    @contextmanager
+    def _stopping_at(self, post: GamePost) -> Iterator[None]:
         try:
-            if next(self._moves, None) is None:
-                self.referee = None
-        except DivergenceError as error:
-            self.referee, self._record.report.replay_stopped = None, True
-            self._record.find(
-                "error", message("audit.against_rules", why=error.why), self._owners[error.index]
-            )
+            yield
+        except UserError as error:
+            self.stop()
+            if error.message.key in ("play.scenario_missing", "play.other_rules"):
+                self._campaign.find("warning", error.message, post.at)
+            else:
+                self._campaign.blame(message("audit.against_rules", why=error.message), post)
+
+    def take(self, item: Item, post: GamePost) -> Outcome | None:
+        if self._replay is None:
+            return None
+        if isinstance(item, Revised):
+            self._has(item.scenario)
+        with self._stopping_at(post):
+            outcome = self._replay.take(item)
+            if outcome and outcome.ask and self._replay.referee.position.ask == outcome.ask:
+                self.note_state()
+            return outcome
+        return None
+
+    def end_of(self, post: GamePost) -> None:
+        """In record 2, a move and its working stand in one post."""
+        if self._replay and not post.may_stop_short:
+            with self._stopping_at(post):
+                self._replay.expect_no_more()
+
+    def note_state(self, final: bool = False) -> None:
+        """Status lines are not verified, so the report gives the true state at each turn."""
+        states = self._campaign.report.states
+        if (referee := self.referee) and (final or not states or states[-1][0] != referee.turn):
+            sheet = referee.game.sheet(referee.run.state, shipped_words())
+            if sheet and (not states or states[-1][1] != sheet):
+                states.append((referee.turn, sheet))

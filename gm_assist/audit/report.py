@@ -4,10 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
 from gm_assist.messages import Message
+from gm_assist.thread.record.ledger import Severity as Severity
 
 Grade: TypeAlias = Literal["bound", "trip_only", "weak", "mismatch", "unrevealed", "missing"]
-Severity: TypeAlias = Literal["error", "warning", "notice"]
 Verdict: TypeAlias = Literal["verified", "failed", "unverifiable"]
+_SIGNS_OF_EDITING = {
+    "altered", "not_as_signed", "opening_missing", "wrong_key", "wrong_sum", "wrong_rate", "against_rules",
+    "reply_missing", "crowd_differs",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +60,7 @@ class Report:
     signed: bool = False  # the threads carry our record
     replayed: bool = False
     replay_stopped: bool = False  # at a missing post, or at a line against the rules
+    states: list[tuple[int, list[str]]] = field(default_factory=list)  # by the replay, at each turn
 
     @property
     def verdict(self) -> Verdict:
@@ -69,6 +74,22 @@ class Report:
         if self.replayed and self.replay_stopped:
             return "partly_replayed"
         return "replayed" if self.replayed else "rolls" if self.signed else "by_hand"
+
+    @property
+    def conclusion(self) -> Message:
+        """What a reader should make of it."""
+        codes = {finding.code for finding in self.findings if finding.severity == "warning"}
+        if self.verdict == "unverifiable" and codes & _SIGNS_OF_EDITING:
+            return Message("audit.means_altered", {})
+        has_nothing = self.verdict == "verified" and not self.signed and not self.rolls
+        return Message("audit.means_nothing" if has_nothing else f"audit.means_{self.verdict}", {})
+
+    @property
+    def checked(self) -> Message:
+        """Only what was really checked."""
+        if any(finding.code == "opening_missing" for finding in self.findings):
+            return Message("audit.scope_nothing", {})
+        return Message(f"audit.scope_{self.scope}", {})
 
     @property
     def by_severity(self) -> list[Finding]:

@@ -1,250 +1,275 @@
-"""Walk the record line by line: each ask, its reveal, and what was derived from it."""
+"""Walk the record item by item: each ask, its reveal, and what was derived from it."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gm_assist.audit.answers import Answers, window_between
+from gm_assist.audit.answers import Answers
 from gm_assist.audit.arithmetic import Arithmetic
-from gm_assist.audit.chain import At, Record
-from gm_assist.audit.ending import check_tail
-from gm_assist.audit.reading import reader_by_labels
-from gm_assist.audit.replaying import Replay
+from gm_assist.audit.finding import Campaign
+from gm_assist.audit.replaying import Replaying
 from gm_assist.audit.report import AuditedRoll
-from gm_assist.messages import Message, UserError, message
-from gm_assist.thread import replies
+from gm_assist.messages import UserError, message
+from gm_assist.thread import moves
 from gm_assist.thread.anchors import parse_anchor
-from gm_assist.thread.asking import source_of
+from gm_assist.thread.answering import Reader, game_reader, general_reader, own_reader, within
+from gm_assist.thread.moves import Ask, Closing, Item, Settle
+from gm_assist.thread.own_asks import recovered, with_labels
 from gm_assist.thread.post import Post
-from gm_assist.thread.reading import Reading
-from gm_assist.thread.record import lines as kinds
-from gm_assist.thread.record.forms import Line
-from gm_assist.thread.record.house import announced
-from gm_assist.thread.record.moves import Ask, Begin, Cancel, Group, Move, Settle, moves_in, terms_in
-from gm_assist.thread.record.signing import seal
-from gm_assist.thread.referee import within_runoff
-from gm_assist.thread.rolls import KEY, Seed, hidden_number
-from gm_assist.thread.settling import Case, Window, seed_of
+from gm_assist.thread.record.editions import record_1
+from gm_assist.thread.record.ledger import At, GamePost
+from gm_assist.thread.record.v2.writing import spell_note, spell_working
+from gm_assist.thread.rolls import KEY, Seed, hidden_number, source_of
+from gm_assist.thread.settling import Case, Window, identity
+from gm_assist.thread.text import fold
 from gm_assist.thread.trips import FAMILIES, possible_trips
 
-_GAP = kinds.Unknown("")  # stands for the lines of missing posts
+_OWN_DICE = re.compile(r"【[^【】:\n]{0,40}[dD][^【】:\n]{1,40}:[^【】\n]{1,80}】")
 
 
 @dataclass(slots=True)
 class Open:
     ask: Ask
-    at: At
+    post: GamePost
     roll: AuditedRoll | None
-    runoff: list[str]
+    read: Reader
     across_gap: bool = False
+    claimed: set[tuple[str, str]] = field(default_factory=set)  # by later asks
+    contested: set[tuple[str, str]] = field(default_factory=set)  # that a later ask could have taken
 
 
 class Walk:
-    def __init__(self, record: Record, scenario: Mapping[str, Any] | None, family: str | None) -> None:
-        self.record, self.scenario, self.family = record, scenario, family
-        self.lines: list[Line] = []
-        self.owners: list[At] = []
-        self.cuts: dict[int, int] = {}
-        self._lay_out()
-        self.whole = _GAP not in self.lines
-        unbroken = len(self.lines) if self.whole else self.lines.index(_GAP)
-        self.replay = Replay(record, self.lines[:unbroken], self.owners)
-        record.report.replay_stopped = not self.whole
-        self.gm_ids = {signed.at.post.id for signed in record.posts} - {None, "???"}
-        self.host: kinds.Host | None = None
-        self.open: Open | None = None
-        self.dice: Arithmetic | None = None
+    def __init__(self, campaign: Campaign, scenarios: Sequence[Mapping[str, Any]], family: str | None) -> None:
+        self.campaign, self.posts, self.rolls = campaign, campaign.ledger.posts, campaign.report.rolls
+        begin = next(item for item in self.posts[0].items if isinstance(item, moves.Begin))
+        self.play = begin.play
+        self.family = family or (begin.family if begin.family in FAMILIES else FAMILIES[0])
+        self.replay = Replaying(campaign, begin, scenarios)
+        self.whole = not any(post.after_gap for post in self.posts)
+        self.ours = {(post.at.post.stamp, post.at.post.trip, post.at.post.body) for post in self.posts}
+        self.gm_ids = {post.at.post.id for post in self.posts} - {None, "???"}
+        self.gm_trips = {item.trip for post in self.posts for item in post.items if isinstance(item, moves.Host)}
+        self.cuts: dict[int, int] = {}  # each thread's last post that counts
+        self.open: dict[str, Open] = {}
+        self.dice: tuple[Arithmetic, GamePost] | None = None
         self.seeds: dict[int, tuple[Seed, AuditedRoll]] = {}
+        self.shifts: list[tuple[int, Answers, Settle]] = []
         self.undone = self.after_gap = False
         self.last_winner: str | None = None
-        self.runoff: list[str] = []
-
-    def _lay_out(self) -> None:
-        for number, (at, claim) in enumerate(self.record.posts):
-            missing = number and claim.tag.number > self.record.posts[number - 1].claim.tag.number + 1
-            for line in [_GAP] * missing + list(claim.lines):
-                if isinstance(line, kinds.Continued):
-                    self.cuts[at.thread - 1] = line.last
-                else:
-                    self.lines.append(line)
-                    self.owners.append(at)
-
-    def error(self, what: Message, at: At) -> None:
-        self.record.find("error", what, at)
+        self.runoff: tuple[str, ...] = ()
 
     def run(self) -> None:
-        moves = dict(moves_in(self.lines))
-        begin = moves[0]
-        assert isinstance(begin, Begin)
-        try:
-            self.play = announced(begin.all(kinds.HouseRules))
-        except ValueError:
-            self.record.find(
-                "error" if self.whole else "warning", message("audit.no_house_rules"), self.owners[0]
-            )
-            return
-        stated = begin.all(kinds.Opening)[0].family
-        self.family = self.family or (stated if stated in FAMILIES else FAMILIES[0])
         if self.play.chance == "board_dice":
-            self.record.find("warning", message("audit.board_dice"), self.owners[0])
-        self.replay.start(begin, self.play, self.scenario)
-        index, last_move = 0, max(moves)
-        while index < len(self.lines):
-            move = moves.get(index)
-            length = len(move.lines) if isinstance(move, Group) else 1
-            if move:
-                self._move(move, self.owners[index], self.owners[index + length - 1], first_move=not index)
-                self.replay.step()
-            else:
-                self._line(index, may_be_unfinished=index > last_move)
-            index += length
-        self.replay.step()
-        if self.open and self.open.roll:
-            self.record.find("notice", message("audit.still_open", roll=self.open.roll.number), self.open.at)
-        if not any(isinstance(line, kinds.Ended) for line in self.lines[last_move:]):
-            check_tail(self.record, self.open.ask if self.open else None)
+            self.campaign.find("warning", message("audit.board_dice"), self.posts[0].at)
+        for post in self.posts:
+            if post.after_gap:
+                self._cross_gap()
+            for item in post.items:
+                self._take(item, post)
+            if not post.may_stop_short:
+                self._end_of_working()
+            self.replay.end_of(post)
+        self.replay.note_state(final=True)
+        for opened in self.open.values():
+            if opened.roll:
+                self.campaign.find("notice", message("audit.still_open", roll=opened.roll.number), opened.post.at)
+        self._report_renumbering()
+        self._report_own_dice()
 
-    def _move(self, move: Move, first: At, last: At, first_move: bool) -> None:
-        if self.dice and self.dice.owes_result:
-            self.error(message("audit.no_result", roll=self.dice.seed.roll), first)
-        self.dice = None
-        match move:
+    def _cross_gap(self) -> None:
+        self.replay.stop()
+        self.after_gap, self.dice = True, None
+        self.open = {name: replace(opened, across_gap=True) for name, opened in self.open.items() if opened.roll}
+
+    def _take(self, item: Item, post: GamePost) -> None:
+        if isinstance(item, moves.Begin):
+            self.dice = None
+        elif isinstance(item, moves.Move) and (post.may_stop_short or not isinstance(item, moves.Decided)):
+            self._end_of_working()
+        match item:
             case Ask():
-                self._ask(move, last)
-            case Settle() | Cancel():
-                self._close(move, first)
-            case Begin() if not first_move:
-                self.error(message("audit.unexpected_line", line=str(move.lines[0])), first)
-            case kinds.Host():
-                self.host = move
-            case kinds.Amended() | kinds.Aside() | kinds.Undone():
-                self.undone |= isinstance(move, kinds.Undone)
-                self.record.find("notice", message("audit.override", line=str(move)[1:]), first)
+                self._ask(item, post)
+                return
+            case Settle() | moves.Cancel():
+                self._close(item, post)
+            case moves.Amended() | moves.Interrupted() | moves.Undone() | moves.Revised() | moves.Upgraded():
+                self.undone |= isinstance(item, moves.Undone)
+                self.campaign.find("notice", message("audit.override", line=spell_note(item)[1:]), post.at)
+            case moves.Continued():
+                self.cuts[post.at.thread - 1] = item.last
+            case moves.Reused() if self.undone and item.roll in self.seeds:
+                seed, roll = self.seeds[item.roll]
+                self.dice = Arithmetic(seed, self.play, roll, None), post
+            case moves.Sum() | moves.Row() | moves.Die() if self.dice:
+                if fault := self.dice[0].check(item):
+                    self.campaign.blame(fault, post)
+            case moves.Stray() | moves.Sum() | moves.Row() | moves.Die() | moves.Reused() if self.whole:
+                line = item.text if isinstance(item, moves.Stray) else spell_working(item)
+                self.campaign.blame(message("audit.unexpected_line", line=line), post)
+        self.replay.take(item, post)
 
-    def _line(self, index: int, may_be_unfinished: bool) -> None:
-        line, at = self.lines[index], self.owners[index]
-        if line is _GAP:
-            self.after_gap, self.dice = True, None
-            self.open = self.open if self.open and self.open.roll else None
-            if self.open:
-                self.open.across_gap = True
-        elif isinstance(line, kinds.Reused) and self.undone and line.roll in self.seeds:
-            self.dice = Arithmetic(self.seeds[line.roll][0], self.play, self.seeds[line.roll][1], None)
-        elif isinstance(line, kinds.Sum | kinds.Row | kinds.Faces) and self.dice:
-            if fault := self.dice.check(line):
-                self.error(fault, at)
-        elif not isinstance(line, kinds.GameLine | kinds.Ended) and self.whole:
-            derived = isinstance(line, kinds.Sum | kinds.Row | kinds.Faces | kinds.Reused | kinds.Unknown)
-            if derived or not may_be_unfinished:
-                self.error(message("audit.unexpected_line", line=str(line)), at)
+    def _end_of_working(self) -> None:
+        if self.dice and self.dice[0].owes_result:
+            self.campaign.blame(message("audit.no_result", roll=self.dice[0].seed.roll), self.dice[1])
+        self.dice = None
 
-    def _ask(self, ask: Ask, at: At) -> None:
-        rolls, sealed, stakes = self.record.report.rolls, ask.one(kinds.Seal), ask.one(kinds.Stakes)
-        if self.open and not self.open.across_gap:
-            self.error(message("audit.abandoned", number=self.open.at.post.number), at)
-        roll = None
-        if sealed:
-            due = rolls[-1].number + 1 if rolls else 1
-            if (
-                (sealed.roll != due and not self.after_gap)
-                or sealed.roll < due
-                or (stakes and stakes.roll != sealed.roll)
-            ):
-                self.error(message("audit.roll_number", roll=sealed.roll, due=due), at)
-            rolls.append(
-                roll := AuditedRoll(
-                    sealed.roll, at.post.number, "unrevealed", at.thread, ask.subject, at.post.trip
-                )
-            )
-            self.after_gap = False
-        self.open, self.runoff = Open(ask, at, roll, self.runoff), []
+    def _ask(self, ask: Ask, post: GamePost) -> None:
+        if (earlier := self.open.pop(fold(ask.name), None)) and not earlier.across_gap:
+            self.campaign.blame(message("audit.abandoned", number=earlier.post.at.post.number), post)
         try:
-            if (parse_anchor(ask.anchor).source != source_of(self.play)) and stakes:
-                self.error(message("audit.wrong_source", anchor=ask.anchor), at)
+            if ask.kind == "roll" and parse_anchor(ask.anchor).source != source_of(self.play):
+                self.campaign.blame(message("audit.wrong_source", anchor=ask.anchor), post)
+            parse_anchor(ask.anchor)
         except UserError as error:
-            self.error(message("audit.against_rules", why=error.message), at)
-            self.open, self.after_gap = None, True
+            self.campaign.blame(message("audit.against_rules", why=error.message), post)
+            self._cross_gap()
+            return
+        due = self.rolls[-1].number + 1 if self.rolls else 1
+        if ask.seal and (ask.roll < due or (ask.roll > due and not self.after_gap)):
+            self.campaign.blame(message("audit.roll_number", roll=ask.roll, due=due), post)
+        outcome = self.replay.take(ask, post)
+        keyed = ask.kind == "roll" or ask.seal or (outcome and outcome.ask and outcome.ask.roll)
+        roll = self._new_roll(ask, post.at) if keyed else None
+        self.after_gap &= not keyed
+        self.open[fold(ask.name)] = Open(*self._with_reader(ask, post, roll))
 
-    def _close(self, move: Settle | Cancel, at: At) -> None:
-        opened, self.open, key = self.open, None, move.one(kinds.Key)
-        self.runoff = [label for line in move.all(kinds.Runoff) for label in terms_in(line.tied)]
-        last_winner = self.last_winner
-        if isinstance(move, Settle):
-            self.last_winner = move.winner
-        if opened is None or (opened.roll and opened.roll.number) != (key and key.roll):
+    def _with_reader(self, ask: Ask, post: GamePost, roll: AuditedRoll | None) -> tuple[Any, ...]:
+        if ask.own:
+            own = recovered(ask, post.at.post.body)
+            return with_labels(ask, own), post, roll, own_reader(with_labels(ask, own), own)
+        if self.replay.referee:
+            return ask, post, roll, game_reader(self.replay.referee, ask)
+        read, tied = general_reader(ask), self.runoff
+        return ask, post, roll, lambda reply: within(tied, read(reply))
+
+    def _new_roll(self, ask: Ask, at: At) -> AuditedRoll:
+        number = ask.roll or (self.rolls[-1].number + 1 if self.rolls else 1)
+        self.rolls.append(AuditedRoll(number, at.post.number, "unrevealed", at.thread, ask.subject, at.post.trip))
+        return self.rolls[-1]
+
+    def _close(self, move: Closing, post: GamePost) -> None:
+        opened = self.open.pop(fold(move.ask), None)
+        if not move.ask:
+            self.runoff = move.tied if isinstance(move, moves.Cancel) else ()
+        if opened and opened.across_gap and not self._binds(opened, move.key):
+            opened = None
+        if opened is None:
             if not self.after_gap:
-                self.error(message("audit.unexpected_line", line=str(move.lines[0])), at)
-            if key:
-                self.record.report.rolls.append(
-                    AuditedRoll(key.roll, None, "missing", at.thread, key=key.key)
-                )
+                self.campaign.blame(message("audit.nothing_open"), post)
+            if move.key:
+                number = self.rolls[-1].number + 1 if self.rolls else 1
+                self.rolls.append(AuditedRoll(number, None, "missing", post.at.thread, key=move.key))
             return
-        trusted = not (key and opened.roll) or self._reveal(opened, opened.roll, key, at)
-        if key and not KEY.fullmatch(key.key):
+        if move.key and not opened.roll:
+            opened.roll = self._new_roll(opened.ask, opened.post.at)
+        trusted = not opened.roll or self._reveal(opened, opened.roll, move.key, post)
+        if opened.roll and not KEY.fullmatch(move.key):
             return
-        window = window_between(self.record, opened.at, at, self.cuts)
-        trip = self.host.trip if self.host and self.host.trip != kinds.NO_TRIP else None
-        rulings = [line for line in move.all(kinds.Cite) if not isinstance(line, kinds.Taken)]
-        read, knows_game = self._reader(opened, move, window)
-        case = Case(
-            opened.ask,
-            self.play,
-            window,
-            read,
-            rulings,
-            key.key if key else None,
-            trip,
-            last_winner,
-            at.post.time,
-        )
-        certain = trusted and self.record.in_order and self.whole and (knows_game or not key)
-        same_reader = knows_game and self.host is not None and self.host.reader == replies.REVISION
-        answers = Answers(self.record, case, opened.at, at, certain, same_reader)
+        answers = self._answers(opened, move, post, trusted)
         if isinstance(move, Settle):
             self._settle(move, opened, answers)
-            return
-        answers.check_cancelled(move)
-        if opened.roll:
-            opened.roll.cancelled = True
+        else:
+            answers.check_cancelled(move)
+            if opened.roll:
+                opened.roll.cancelled = True
+        self._hand_down(opened, answers.case)
 
-    def _reveal(self, opened: Open, roll: AuditedRoll, key: kinds.Key, at: At) -> bool:
+    def _binds(self, opened: Open, key: str) -> bool:
+        if opened.ask.seal:
+            return record_1.seals(opened.ask, self.campaign.ledger.public_key, key)
+        if opened.post.keys is None:  # a side key, which only a later reveal ties to the chain
+            return opened.post.at.post.trip in possible_trips(key, self.family)
+        return key in opened.post.keys
+
+    def _reveal(self, opened: Open, roll: AuditedRoll, key: str, post: GamePost) -> bool:
         """Whether the asking post is beyond doubt the GM's own."""
-        repeated = any(other.key == key.key for other in self.record.report.rolls)
-        roll.key, roll.revealed_at, roll.revealed_in = key.key, at.post.number, at.thread
-        digest = seal(self.record.key, key.roll, opened.ask.terms, key.key)
-        if repeated or not KEY.fullmatch(key.key) or digest != opened.ask.all(kinds.Seal)[0].digest:
+        asked = opened.post.at
+        repeated = any(other.key == key and (other.thread, other.asked_at) != asked.place for other in self.rolls)
+        roll.key, roll.revealed_at, roll.revealed_in = key, post.at.post.number, post.at.thread
+        if repeated or not KEY.fullmatch(key) or not self._binds(opened, key):
             roll.grade = "mismatch"
-            self.error(message("audit.wrong_key", roll=key.roll, number=opened.at.post.number), at)
+            self.campaign.blame(message("audit.wrong_key", roll=roll.number, number=asked.post.number), post)
             return False
-        roll.grade, roll.hidden = "bound", hidden_number(key.key, self.play)
-        if roll.trip not in possible_trips(key.key, self.family or ""):
-            self.record.find(
-                "warning", message("audit.wrong_trip", trip=roll.trip or "-", roll=key.roll), opened.at
-            )
+        roll.grade, roll.hidden = "bound", hidden_number(key, self.play)
+        if opened.ask.seal and roll.trip not in possible_trips(key, self.family):
+            self.campaign.find("warning", message("audit.wrong_trip", trip=roll.trip or "-", roll=roll.number), asked)
             return False
         return True
 
-    def _reader(self, opened: Open, move: Group, window: Window) -> tuple[Callable[[Post], Reading], bool]:
-        """The reader, and whether it is the one that the campaign used."""
-        if opened.ask.one(kinds.Stakes):
-            return lambda post: replies.read_number(post.body, 1, 100, post.number), True
-        if self.replay.referee and self.replay.referee.position.ask:
-            return self.replay.referee.read, True
-        by_labels = reader_by_labels(opened.ask, move, window)
-        return lambda post: within_runoff(by_labels(post), opened.runoff), not opened.ask.labels
+    def _is_gm(self, post: Post) -> bool:
+        """By trip or signature, never by ID: a household, or a whole mobile network, can share one."""
+        by_trip = post.trip is not None and post.trip in self.gm_trips
+        return by_trip or (post.stamp, post.trip, post.body) in self.ours
+
+    def _case(self, opened: Open, end: At) -> Case:
+        def counts(thread: int, post: Post) -> bool:
+            return asked.place < (thread, post.number) < end.place and post.number <= self.cuts.get(thread, post.number)
+
+        asked, sources = opened.post.at, self.campaign.sources
+        threads = range(asked.thread, max(asked.thread, end.thread) + 1)
+        window = Window(asked.post, [(t, [post for post in sources[t].posts if counts(t, post)]) for t in threads])
+        rivals = {other.post.at.post.number for other in self.open.values()} - {asked.post.number}
+        known = self.play, window, opened.read, self._is_gm
+        return Case(opened.ask, *known, last_winner=self.last_winner, now=end.post.time, claimed=opened.claimed, rivals=rivals)
+
+    def _hand_down(self, opened: Open, case: Case, to: Sequence[Open] = ()) -> None:
+        """A reply that a later ask takes is not an earlier one's."""
+        for earlier in to or self.open.values():
+            if earlier.post.at.place < opened.post.at.place:
+                earlier.claimed |= case.claims()
+                readable = (p for p in case.window.posts if case.anchor.source != "body" or case.read(p).kind != "none")
+                earlier.contested |= set(map(identity, readable))
+
+    def _answers(self, opened: Open, move: Closing, post: GamePost, trusted: bool) -> Answers:
+        for later in reversed(self.open.values()):
+            if later.post.at.place > opened.post.at.place:
+                self._hand_down(later, self._case(later, post.at), [opened])
+        case, referee = replace(self._case(opened, post.at), rulings=move.rulings, key=move.key), self.replay.referee
+        excused = {
+            reply
+            for reply in case.window.posts
+            if identity(reply) in opened.contested or (reply.id in self.gm_ids and not reply.trip)
+        }
+        in_game = opened.ask.kind == "choice" and not opened.ask.own
+        menu = referee.menu() if referee and in_game else None
+        named = menu.options if menu else None if in_game else opened.ask.options
+        certain = trusted and self.campaign.ledger.in_order and self.whole and not (named is None and move.key)
+        return Answers(self.campaign, case, opened.post.at, post, certain, excused, named)
 
     def _settle(self, move: Settle, opened: Open, answers: Answers) -> None:
-        taken = [answers.at(post) for post in answers.check(move)]
+        found = answers.check(move)
+        self.shifts.append((answers.shift, answers, move))
+        winner = answers.case.resolution.winner if len(found) != 1 or move.tally else found[0]
+        self.last_winner = winner.id if winner else None
+        taken = [answers.at(post) for post in found]
         for at in taken:
             if at.post.id in self.gm_ids:
-                self.record.find("notice", message("audit.gm_id", id=at.post.id), at)
-        if not (opened.roll and (seed := seed_of(move))):
+                self.campaign.find("notice", message("audit.gm_id", id=at.post.id), at)
+        if not (roll := opened.roll):
             return
-        roll, stakes = opened.roll, opened.ask.one(kinds.Stakes)
-        roll.value = seed.value if seed.number is None or not stakes else seed.number
+        seed, is_roll = Seed.of(move, roll.number), opened.ask.kind == "roll"
+        roll.value = seed.number if is_roll and seed.number is not None else seed.value
         roll.reply, roll.replied_in = (taken[-1].post.number, taken[-1].thread) if taken else (None, 0)
-        for post in (opened.at.post, *answers.case.window.posts) if taken else ():
+        for post in (opened.post.at.post, *answers.case.window.posts) if taken else ():
             if post.stamp < taken[-1].post.stamp and seed.key[:8] in post.name + post.mail + post.body:
-                self.record.find("warning", message("audit.leaked", roll=seed.roll), opened.at)
+                self.campaign.find("warning", message("audit.leaked", roll=seed.roll), opened.post.at)
         self.seeds[seed.roll] = seed, roll
-        self.dice = Arithmetic(seed, self.play, roll, stakes.rates if stakes else ())
+        self.dice = Arithmetic(seed, self.play, roll, opened.ask.rates), answers.closed
+
+    def _report_renumbering(self) -> None:
+        """A removed post moves every later reply alike, until the removal. One that moved alone is suspect.
+
+        A mark shows whether the post stood inside a wait. Without one, it may have, where the shift begins.
+        """
+        shifts = [0, *(shift for shift, _, _ in self.shifts), 0]
+        for at, (shift, answers, move) in enumerate(self.shifts, 1):
+            if shift > shifts[at - 1]:
+                is_harmless = move.mark and shifts[at + 1] >= shift
+                what = message("audit.renumbered", was=move.taken[-1].number)
+                self.campaign.find("notice" if is_harmless else "warning", what, answers.closed.at)
+
+    def _report_own_dice(self) -> None:
+        for at in self.campaign.ledger.everything():
+            if "【" in at.post.body and self._is_gm(at.post) and (dice := _OWN_DICE.findall(at.post.body)):
+                self.campaign.find("notice", message("audit.own_dice", dice="".join(dice[:10])), at)

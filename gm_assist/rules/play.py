@@ -12,12 +12,24 @@ ChanceSource: TypeAlias = Literal[
 AnchorKind: TypeAlias = Literal[
     "roll", "choice",
     "search", "event", "trap", "chance", "death_trap", "third", "battle", "pick", "payer", "defeat", "vote",
+    "lineup", "setup_skill", "main_skill", "cleanup_skill",
     "turn", "bid", "romance", "loot", "keep",
     "one_off", "free_text",
 ]  # fmt: skip
 
 
+def is_doubles(comma: int) -> bool:
+    """ゾロ目: 11, 22, … 99, and 00, which counts as 100."""
+    return comma % 100 % 11 == 0
+
+
 class PlayRules(Written):
+    record: Literal["chain", "none"] = "chain"
+    """none: posts go under the GM's own name, with no key and nothing added."""
+    odds: Literal["gm", "public"] = "gm"
+    """Whether posts give the odds of each option and the best line-up."""
+    templates: Literal["quiet", "full"] = "quiet"
+    """The set of wording to start from: quiet, or with all the working shown."""
     pace: Literal["quick", "classic"] = "quick"
     """quick: one reply settles a check and its table roll. classic: each has its own trip and anchor."""
     hidden: Literal["digits", "digest"] = "digits"

@@ -30,6 +30,16 @@ def with_settings(data: Mapping[str, Any], settings: Mapping[str, str]) -> dict[
     return plain
 
 
+def value_at(data: Any, path: str) -> object:
+    """None if there is no such place."""
+    try:
+        for bracketed, dotted in _STEP.findall(path.strip()):
+            data = data[_key(data, bracketed or dotted, path)]
+    except (KeyError, UserError):
+        return None
+    return data
+
+
 def plain_data(data: Any) -> Any:
     """As JSON can hold it: TOML's dates and infinities become text, for validation to refuse by place."""
     if isinstance(data, dict):

@@ -5,25 +5,23 @@ from textwrap import wrap
 from gm_assist.rules.dice import Result
 from gm_assist.rules.dice.commands import Faces, Outcome, Picked, Pooled, Total
 from gm_assist.rules.dice.satasupe import CheckResult, TemperResult
-from gm_assist.thread.text import GAME_MARK
+from gm_assist.thread.words import Words
 
-WIDTH = 90
-_TERM_WIDTH = 60
-# A board would make a link of >>1 or >1, and the audit takes 【】 for the ends of a term.
-_INERT = str.maketrans("【】<>&", "〔〕＜＞＆")
+_WIDTH = 90
+# A board would make a link of >>1 or >1, and the record has uses for brackets.
+_INERT = str.maketrans("【】《》<>&", "〔〕〈〉＜＞＆")
 
 
-def tell_roll(result: Result) -> list[str]:
-    """The command, every die and the outcome as fixed lines; the GM's comment as story."""
+def tell_roll(result: Result, words: Words) -> list[str]:
     roll = result.roll
-    head = ["ダイス", *_terms(roll.notation.replace("<=", "≦").replace(">=", "≧"))]
-    comment = [f"（{line}）" for line in wrap(roll.comment, WIDTH)]
-    if roll.repeats is None:
-        return comment + _lines([*head, *_outcome(result.outcomes[0])])
-    lines = _lines([*head, f"を{roll.repeats}回"])
-    for number, outcome in enumerate(result.outcomes, 1):
-        lines += _lines([f"{number}回目", *_outcome(outcome)])
-    return comment + lines
+    notation = roll.notation.replace("<=", "≦").replace(">=", "≧").translate(_INERT)
+    numbered = roll.repeats is not None
+    rows = (
+        row
+        for number, outcome in enumerate(result.outcomes, 1)
+        for row in wrap(" ".join([*[f"{number}回目"] * numbered, *_outcome(outcome)]), _WIDTH)
+    )
+    return words.lines("共通/ダイスの結果", 式=notation, コメント=roll.comment.translate(_INERT), 出目="\n".join(rows))
 
 
 def _outcome(outcome: Outcome) -> list[str]:
@@ -38,7 +36,7 @@ def _outcome(outcome: Outcome) -> list[str]:
         case Pooled():
             return [*_faces(outcome.throws), f"→ 成功数{outcome.successes}"]
         case Picked():
-            return ["→", *(term for option in outcome.picked for term in _terms(option))]
+            return ["→", *(option.translate(_INERT) for option in outcome.picked)]
         case CheckResult():
             return _check(outcome)
         case TemperResult():
@@ -55,22 +53,4 @@ def _check(check: CheckResult) -> list[str]:
 
 
 def _faces(throws: tuple[Faces, ...]) -> list[str]:
-    shown = (f"[{', '.join(map(str, faces))}]" for faces in throws)
-    return [piece.replace(" ", "") for text in shown for piece in wrap(text, _TERM_WIDTH)]
-
-
-def _terms(text: str) -> list[str]:
-    return [f"【{piece}】" for piece in wrap(text.translate(_INERT), _TERM_WIDTH, break_on_hyphens=False)]
-
-
-def _lines(pieces: list[str]) -> list[str]:
-    lines = [GAME_MARK + pieces[0]]
-    for piece in pieces[1:]:
-        if len(lines[-1]) + len(piece) > WIDTH:
-            lines.append(GAME_MARK + piece)
-        else:
-            joined = (
-                lines[-1].endswith(("】", ",")) or piece.startswith("【") or piece[0] + lines[-1][-1] == "[]"
-            )
-            lines[-1] += piece if joined else f" {piece}"
-    return lines
+    return [f"[{', '.join(map(str, faces))}]" for faces in throws]

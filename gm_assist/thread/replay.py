@@ -1,60 +1,46 @@
-"""Follow a thread's record through the referee, checking that it says what the rules give."""
+"""Follow a thread's record through the referee, checking that it shows the working that the rules give."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable
 
-from gm_assist.messages import Message, UserError, message
-from gm_assist.thread.record.forms import Line
-from gm_assist.thread.record.lines import fixed_lines
-from gm_assist.thread.record.moves import Move, moves_in
-from gm_assist.thread.referee import Position, Referee
-from gm_assist.thread.telling import Telling
-from gm_assist.wording import shipped_words
-
-_DERIVED = ("game", "sum", "row", "faces", "reused", "ended", "unknown")
+from gm_assist.messages import UserError, message
+from gm_assist.rules.engine import Decide
+from gm_assist.thread.moves import Begin, Decided, Die, Item, Move, Working
+from gm_assist.thread.record.v2.writing import spell_working
+from gm_assist.thread.referee import Outcome, Position, Referee
 
 
-class DivergenceError(Exception):
-    def __init__(self, index: int, why: Message) -> None:
-        self.index, self.why = index, why
+class Replay:
+    """Each method raises UserError where the record parts from the rules."""
 
-    def explained(self) -> UserError:
-        return UserError("play.diverged", why=self.why)
+    def __init__(self, referee: Referee, history: Iterable[Position] = ()) -> None:
+        self.referee = referee
+        self._positions = list(history)[::-1]
+        # A post gathers its dice in one place, so they keep their order only among themselves.
+        self._dice: deque[Working] = deque()
+        self._others: deque[Working] = deque()
 
+    def take(self, item: Item) -> Outcome | None:
+        """The outcome, if the item is a move."""
+        if isinstance(item, Working):
+            queue = self._dice if isinstance(item, Die) else self._others
+            if item != (due := queue.popleft() if queue else None):
+                raise UserError("play.differs", shown=spell_working(item), due=spell_working(due) if due else "-")
+        if not isinstance(item, Move) or self._is_story(item):
+            return None
+        if not isinstance(item, Begin):  # the earlier record may stop in the middle of a result
+            self.expect_no_more()
+        outcome = self.referee.apply(item, reversed(self._positions))
+        self._positions.append(self.referee.position)
+        self._dice = deque(each for each in outcome.workings if isinstance(each, Die))
+        self._others = deque(each for each in outcome.workings if not isinstance(each, Die))
+        return outcome
 
-def follow(
-    referee: Referee, lines: Sequence[Line], history: Iterable[Position] = ()
-) -> Iterator[tuple[Move, Telling]]:
-    """Apply each whole move of `lines`, which may stop short: a draft's later parts may be on their way."""
-    positions, at = list(history)[::-1], 0
-    judged = [line for line in lines if line.kind not in ("game", "options")]
-    for index, move in moves_in(lines):
-        try:
-            telling = referee.apply(move, reversed(positions))
-        except UserError as error:
-            raise DivergenceError(index, error.message) from error
-        dues = [
-            line for line in fixed_lines("\n".join(telling.lines)) if line.kind not in ("game", "options")
-        ]
-        for due, shown in zip(dues, judged[at : at + len(dues)], strict=False):
-            if due.signed != shown.signed and due.kind not in ("topic", "anchor"):
-                raise DivergenceError(at, message("play.differs", shown=str(shown), due=str(due)))
-            at += 1
-        positions.append(referee.position)
-        yield move, telling
+    def _is_story(self, move: Move) -> bool:
+        """《》 is a pick only where the GM has one to make."""
+        is_pick = isinstance(move, Decided) and self.referee.position.edition.record != 1
+        return is_pick and not isinstance(self.referee.question, Decide)
 
-
-def _check_rest(referee: Referee, lines: Sequence[Line], at: int) -> None:
-    """Lines after the last whole move can only be the start of the next."""
-    run = referee.run
-    prompt = (
-        run.voice.prompt(run.state, run.question, shipped_words())
-        if run.question and not referee.position.ask
-        else []
-    )
-    rest = [line.signed for line in lines[at:] if line.kind in _DERIVED]
-    starts = (
-        [line.signed for line in fixed_lines("\n".join(text))]
-        for text in (prompt, run.game.sheet(run.state, shipped_words()))
-    )
-    if not any(start[: len(rest)] == rest for start in starts):
-        raise DivergenceError(at, message("play.differs", shown=str(lines[at]), due="-"))
+    def expect_no_more(self) -> None:
+        for due in (*self._others, *self._dice):
+            raise UserError("play.differs", shown=message("play.nothing_shown"), due=spell_working(due))

@@ -1,25 +1,31 @@
 """Which replies settle an ask. The live campaign and the audit both judge by this."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import TypeVar
+from functools import cached_property
+from string import ascii_letters
 
+from gm_assist.messages import message
 from gm_assist.rules.play import PlayRules
-from gm_assist.thread.anchors import Resolution, parse_anchor, resolve
+from gm_assist.thread.anchors import Anchor, Resolution, parse_anchor, resolve
+from gm_assist.thread.anchors.anchor import VOTES
+from gm_assist.thread.answering import Reader
+from gm_assist.thread.hashing import digest
+from gm_assist.thread.moves import NO_ID, Ask, Cite, Ruling, Settle
 from gm_assist.thread.post import Post
 from gm_assist.thread.reading import Reading, Value
-from gm_assist.thread.record import lines as kinds
-from gm_assist.thread.record.forms import Line
-from gm_assist.thread.record.moves import Ask, Settle, term
-from gm_assist.thread.record.signing import tagged
-from gm_assist.thread.rolls import Seed, Stream, reply_fields
+from gm_assist.thread.rolls import Stream, comma_of, reply_fields
 from gm_assist.thread.text import fold
 
-C = TypeVar("C", bound=kinds.Cite)
-NO_ID = "-"
-_MOST_LINKS = 3  # boards cap the links in a post, often at 10
-_MOST_TALLIED = 12
+MOST_CITED = 5  # boards cap the links in a post, often at 10
+MOST_TALLIED = 8
+
+
+def identity(post: Post) -> tuple[str, str]:
+    """What outlasts a renumbering."""
+    return post.stamp, post.id or NO_ID
 
 
 class Window:
@@ -30,66 +36,85 @@ class Window:
         self.posts: list[Post] = []
         self.origins: dict[int, tuple[int, Post]] = {}  # by number here: its thread, and the post there
         offset = 0
-        for self.last_thread, posts in threads:
+        for thread, posts in threads:
             for post in posts:
                 self.posts.append(post._replace(number=post.number + offset) if offset else post)
-                self.origins[post.number + offset] = self.last_thread, post
+                self.origins[post.number + offset] = thread, post
             offset = self.posts[-1].number if self.posts else ask.number
 
-    def cite(self, kind: type[C], post: Post, /, linked: bool = True, **fields: str) -> C:
+    def cite(self, post: Post, value: Value = "") -> Cite:
         thread, real = self.origins[post.number]
-        link = f">>{real.number}" if linked and thread == self.last_thread else ""
-        return kind(link=link, number=real.number, stamp=real.stamp, id=real.id or NO_ID, **fields)
+        return Cite(real.number, thread, str(value), *identity(real))
 
-    def find(self, cite: kinds.Cite) -> Post | None:
-        """One person can post twice in a second, and then the number tells which."""
-        same = [
-            post
-            for post in self.posts
-            if fold(post.id or NO_ID) == fold(cite.id) and post.stamp == cite.stamp
-        ]
-        return min(
-            same, key=lambda post: abs(self.origins[post.number][1].number - cite.number), default=None
-        )
+    @cached_property
+    def _index(self) -> dict[object, list[Post]]:
+        index: dict[object, list[Post]] = {}
+        for post in self.posts:
+            for key in (self.origins[post.number][1].number, tuple(map(fold, identity(post)))):
+                index.setdefault(key, []).append(post)
+        return index
+
+    def find(self, cite: Cite) -> Post | None:
+        """By stamp and ID where the cite has them. One person can post twice in a second."""
+
+        def distance(post: Post) -> tuple[int, int]:
+            thread, real = self.origins[post.number]
+            return abs(real.number - cite.number), abs(thread - cite.thread)
+
+        key = (fold(cite.stamp), fold(cite.id)) if cite.stamp else cite.number
+        return min(self._index.get(key, ()), key=distance, default=None)
+
+    def mark(self, counted: Sequence[Post]) -> str:
+        """Three letters say who answered and when. The fourth says how far below the ask the last stood."""
+        hashed = digest("2/mark", *reply_fields(map(identity, counted)))
+        return "".join(ascii_letters[n % 52] for n in (*hashed[:3], counted[-1].number - self.ask.number))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Case:
     """All that bears on an ask's answer."""
 
     ask: Ask
     play: PlayRules
     window: Window
-    read: Callable[[Post], Reading]
-    rulings: Sequence[kinds.Cite]
-    key: str | None
-    gm_trip: str | None
-    last_winner: str | None
-    now: datetime | None
+    read: Reader
+    is_gm: Callable[[Post], bool]
+    rulings: Sequence[Ruling] = ()
+    key: str = ""
+    last_winner: str | None = None
+    now: datetime | None = None
+    claimed: Container[tuple[str, str]] = ()  # replies that a later ask has taken
+    rivals: Container[int] = ()  # the other asking posts, which a reply may link to
+    doubt: Callable[[Post, Reading], Reading] = field(default=lambda post, reading: reading)
 
-    def is_gm(self, post: Post) -> bool:
-        """By trip or tag, never by ID: a household, or a whole mobile network, can share one."""
-        return (post.trip is not None and post.trip == self.gm_trip) or tagged(post.body) is not None
+    @cached_property
+    def anchor(self) -> Anchor:
+        return parse_anchor(self.ask.anchor)
 
-    def resolve(self) -> Resolution:
+    @cached_property
+    def resolution(self) -> Resolution:
         values: dict[int, Value | None] = {}
+        muted: set[str | None] = set()
         picked = closed = None
         for ruling in self.rulings:
-            if (post := self.window.find(ruling)) is None:
+            if (post := self.window.find(ruling.reply)) is None:
                 continue
-            if isinstance(ruling, kinds.Picked):
+            if ruling.kind == "picked":
                 picked = post.number
-            elif isinstance(ruling, kinds.Closed):
+            elif ruling.kind == "closed":
                 closed = post.number
             else:
-                values[post.number] = self._value(ruling.value) if isinstance(ruling, kinds.ReadAs) else None
+                values[post.number] = self.typed(ruling.reply.value) if ruling.kind == "read_as" else None
+                muted |= {post.id} if ruling.kind == "muted" else set()
         return resolve(
-            parse_anchor(self.ask.anchor),
+            replace(self.anchor, chatter="count") if self.ask.default else self.anchor,
             self.play,
             self.window.ask,
             [post for post in self.window.posts if closed is None or post.number <= closed],
             self.read,
+            bounds=self.ask.bounds,
             is_gm=self.is_gm,
+            vet=lambda post, reading: self._vet(post, reading, muted),
             rulings=values,
             closed=closed is not None,
             picked=picked,
@@ -98,34 +123,53 @@ class Case:
             draw=self._draw if self.key else None,
         )
 
-    def _value(self, text: str) -> Value:
-        return int(text) if self.ask.one(kinds.Stakes) and text.isdecimal() else text
+    def _vet(self, post: Post, reading: Reading, muted: Container[str | None]) -> Reading:
+        links = [int(number) for number in re.findall(r"[>＞]{2}(\d{1,5})", post.body)]
+        is_named = self.window.ask.number in links or (self.anchor.absolute and post.number in self.anchor.places)
+        if not is_named and (identity(post) in self.claimed or any(link in self.rivals for link in links)):
+            return Reading("none", reason=message("anchors.skip_other_ask"))
+        reading = self.doubt(post, reading)
+        if reading.kind == "ambiguous" and post.id in muted:
+            return Reading("none", reason=message("anchors.skip_muted"))
+        return Reading("value", self.typed(self.ask.default)) if reading.kind == "none" and self.ask.default else reading
+
+    def typed(self, text: str) -> Value:
+        return int(text) if self.ask.kind in ("roll", "number") and re.fullmatch("[0-9]{1,9}", text) else text
 
     def _draw(self, candidates: Sequence[Post]) -> int:
-        replies = ((post.stamp, post.id or NO_ID) for post in candidates)
-        return Stream("draw", self.key, *reply_fields(replies)).below(len(candidates))
+        return Stream("draw", self.key, *reply_fields(map(identity, candidates))).below(len(candidates))
 
-    def opening_lines(self) -> list[Line]:
-        """How any end of the ask begins: with the key, and each ruling under its post's present number."""
-        seal = self.ask.one(kinds.Seal)
-        lines: list[Line] = [kinds.Key(seal.roll, self.key)] if seal and self.key else []
-        for ruling in self.rulings:
-            post = self.window.find(ruling)
-            now = self.window.cite(kinds.Cite, post) if post else replace(ruling, link="")
-            lines.append(replace(ruling, link=now.link, number=now.number))
-        return lines
+    def claims(self) -> set[tuple[str, str]]:
+        """The replies that are this ask's, and so no earlier ask's."""
+        resolution = self.resolution
+        filling = (post for post, why in resolution.skipped if why.key == "anchors.skip_not_target")
+        held = resolution.pending[:1] if resolution.pending else ()
+        return set(map(identity, (*(post for post, _ in resolution.counted), *filling, *held)))
 
-    def settlement(self, resolution: Resolution) -> Settle:
-        counted, lines = resolution.counted, self.opening_lines()
-        for post, value in counted:
-            lines.append(self.window.cite(kinds.Taken, post, len(counted) <= _MOST_LINKS, value=str(value)))
-        if len(counted) > 1 or counted[0][1] != resolution.value:
-            votes = (f"{term(str(value))}{count}票" for value, count in resolution.tally[:_MOST_TALLIED])
-            lines.append(kinds.Tally(str(resolution.value), "／".join(votes)))
-        return Settle(tuple(lines))
+    def standing_rulings(self) -> tuple[Ruling, ...]:
+        """The last word on each reply, under that reply's present number."""
+        latest = {
+            (post.number, ruling.kind in ("picked", "closed") and ruling.kind): Ruling(
+                ruling.kind, self.window.cite(post, ruling.reply.value)
+            )
+            for ruling in self.rulings
+            if (post := self.window.find(ruling.reply))
+        }
+        return tuple(sorted(latest.values(), key=lambda r: (r.kind, r.reply.value, r.reply.thread, r.reply.number)))
 
-
-def seed_of(move: Settle, aside: bool = False) -> Seed | None:
-    key, taken = move.one(kinds.Key), move.all(kinds.Taken)
-    replies = tuple((reply.stamp, reply.id) for reply in taken)
-    return Seed(key.roll, key.key, move.value, replies, taken[-1].number, aside) if key else None
+    def settlement(self) -> Settle:
+        resolution = self.resolution
+        counted, last = resolution.counted, resolution.counted[-1][0]
+        listed = self.anchor.rule not in VOTES and len(counted) <= MOST_CITED
+        value = "、".join(str(value) for _, value in counted) if resolution.value is None else resolution.value
+        return Settle(
+            str(value),
+            tuple(self.window.cite(*entry) for entry in counted) if listed else (self.window.cite(last),),
+            len(counted),
+            tuple((str(value), votes) for value, votes in resolution.tally[:MOST_TALLIED]),
+            self.standing_rulings(),
+            self.key,
+            self.window.mark([post for post, _ in counted]),
+            comma_of(last.stamp) if self.ask.kind == "roll" and self.play.chance == "trip_comma" else None,
+            self.ask.name,
+        )

@@ -5,16 +5,27 @@ import unicodedata
 
 from gm_assist.messages import UserError
 
-GAME_MARK = "◇"
-
 _SAME = str.maketrans("〜−‖―—", "~-∥--")
 _LINK = re.compile(r">>[0-9]+")
-_VALUE = re.compile(r"【[^【】]*】|[+-]?[0-9]+|大?成功|大?失敗|勝利|敗北")
+
+
+def spaced(text: str) -> str:
+    """In one width, with one space for any run of white space."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_SAME).split())
 
 
 def fold(text: str) -> str:
     """Two texts that a board could turn into each other fold to the same string."""
-    return "".join(unicodedata.normalize("NFKC", text).translate(_SAME).split())
+    return spaced(text).replace(" ", "")
+
+
+def unlinked(text: str) -> str:
+    """Folded, and without the links, which some boards rewrite when they renumber."""
+    return _LINK.sub("", fold(text))
+
+
+def without_brackets(text: str) -> str:
+    return text.translate(str.maketrans("【】", "〔〕"))
 
 
 def one_line(text: str, longest: int = 400) -> str:
@@ -23,8 +34,3 @@ def one_line(text: str, longest: int = 400) -> str:
         raise UserError("campaign.too_long", most=longest)
     text = " ".join(text.encode(errors="replace").decode().split())
     return re.sub("[>＞]{2}", "レス", re.sub(r"(?<=\d) (?=\d)", "、", text))
-
-
-def values(line: str) -> list[str]:
-    """What is signed of a game's line: its numbers, 【terms】 and verdicts. The prose between is free."""
-    return _VALUE.findall(_LINK.sub("", fold(line)))

@@ -5,6 +5,7 @@ back to the same anchor with its spaces removed, which is why no two numbers in 
 """
 
 import math
+import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
@@ -54,6 +55,17 @@ _TIES = {
     "runoff": "同数なら決選投票",
     "dice": "同数ならダイス",
 }
+
+_MOMENT = r"[0-9]{1,4}(?:分後|時(?:[0-9]{1,2}分)?(?:[0-9]{1,2}秒)?|:[0-9]{2}(?::[0-9]{2})?)"
+_PLACES = r"(?:↓|レス)[0-9]{1,5}(?:[~,][0-9]{1,5})*"
+_TARGET = f"{_MOMENT}(?:以降|まで(?:の回答)?)|{_PLACES}"
+_ANY_RULE = "|".join(sorted(_RULES.values(), key=len, reverse=True)).format(votes="[0-9]{1,4}")
+_ANY_SOURCE = "|".join(sorted(filter(None, _SOURCES.values()), key=len, reverse=True))
+# Any `Anchor.text`, in one width.
+SPELLING = re.compile(
+    f"(?<![0-9])(?:(?:{_TARGET})(?:、(?:{_TARGET}))*(?:{_ANY_RULE})?|{_MOMENT}{_RULES['nearest']}|[0-9]{{1,4}}票先取)"
+    rf"(?: ?(?:{_ANY_SOURCE})(?:1D[0-9]{{1,4}})?)?(?:\([^()]{{1,120}}\))?"
+)
 
 
 class Moment(NamedTuple):

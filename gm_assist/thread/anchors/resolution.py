@@ -43,6 +43,7 @@ def resolve(
     *,
     bounds: tuple[int, int] = (1, 100),
     is_gm: Callable[[Post], bool] = lambda post: False,
+    vet: Callable[[Post, Reading], Reading] = lambda post, reading: reading,
     rulings: Mapping[int, Value | None] = MappingProxyType({}),
     closed: bool = False,
     picked: int | None = None,
@@ -55,7 +56,7 @@ def resolve(
     def reading(post: Post) -> Reading:
         if anchor.rule.endswith("_comma") and not post.fraction:
             return Reading("none", reason=message("anchors.skip_no_comma"))
-        return read(post) if anchor.source == "body" else read_source(anchor, post, bounds)
+        return vet(post, read(post) if anchor.source == "body" else read_source(anchor, post, bounds))
 
     gathering = Gathering(anchor, rules, ask, reading, is_gm, rulings, last_winner)
     is_over = gathering.run(posts, now, closed, picked if anchor.rule == "pick" else None)

@@ -1,0 +1,59 @@
+"""An ask of the GM's own as the record has it, which is less than the post says."""
+
+from dataclasses import replace
+
+from gm_assist.rules.play import PlayRules
+from gm_assist.thread.anchors import parse_anchor
+from gm_assist.thread.moves import Ask
+from gm_assist.thread.open_table import OwnAsk, find_asks
+from gm_assist.thread.reading import Option
+from gm_assist.thread.record.v2.writing import quotable
+from gm_assist.thread.rolls import source_of
+from gm_assist.thread.text import fold, spaced
+
+_LONGEST_SUBJECT = 20
+_PLAIN_SUBJECT = str.maketrans("", "", "「」【】《》#＃")
+
+
+def as_move(own: OwnAsk, play: PlayRules, spell_labels: bool = False) -> Ask:
+    """The labels, rows and modifiers stand in the GM's own text, so the record only points at them."""
+    anchor = parse_anchor(own.anchor)
+    if own.kind == "roll":
+        anchor = replace(anchor, source=source_of(play))  # type: ignore[arg-type]
+    marks = [option.mark for option in own.options]
+    if spell_labels or not all(marks):
+        options = tuple(Option(option.label, mark=str(mark)) for mark, option in enumerate(own.options, 1))
+    else:
+        options = tuple(Option("", mark=spaced(mark)) for mark in marks)
+    is_plain_check = own.kind == "roll" and not (own.modifier or own.specials or own.rows or own.secret)
+    return Ask(
+        subject_of(own),
+        anchor.text,
+        own.kind,
+        (own.rate,) if is_plain_check and own.rate is not None and 0 <= own.rate <= 100 else (),
+        options,
+        own=True,
+        bounds=own.bounds if own.kind == "number" else (1, 100),
+        default=quotable(own.default),
+    )
+
+
+def subject_of(own: OwnAsk) -> str:
+    return " ".join(own.subject.translate(_PLAIN_SUBJECT).split())[:_LONGEST_SUBJECT] or "安価"
+
+
+def recovered(ask: Ask, body: str) -> OwnAsk:
+    """For the audit and for a restored backup: the GM's text read again, or else the record's word alone."""
+    text = "\n".join(line for line in body.split("\n") if not line.startswith(("※安価【", "※▽")))
+    for own in find_asks(text).asks:
+        same_options = [fold(o.mark) for o in own.options] == [fold(o.mark) for o in ask.options]
+        if own.kind == ask.kind and same_options and fold(ask.subject).startswith(fold(subject_of(own))):
+            return own
+    options = tuple(replace(option, label=option.label or option.mark) for option in ask.options)
+    rate = next(iter(ask.rates), None)
+    return OwnAsk("", (0, 0), ask.subject, ask.anchor, ask.kind, options, ask.bounds, rate, default=ask.default)
+
+
+def with_labels(ask: Ask, own: OwnAsk) -> Ask:
+    pairs = zip(ask.options, own.options, strict=True)
+    return replace(ask, options=tuple(replace(full, mark=listed.mark) for listed, full in pairs))

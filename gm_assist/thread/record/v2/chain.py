@@ -1,0 +1,217 @@
+"""Which posts are the GM's in record 2, and whether they are all there, in order and as they were signed.
+
+Game post n is the earliest post under the trip of key n, or of its side key, that is not later than that
+key's reveal. The posts after the last revealed key cannot be told by their trips yet. They are taken on
+their ID, and doubted until a checkpoint covers them.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from gm_assist.messages import message
+from gm_assist.thread import moves
+from gm_assist.thread.post import Post
+from gm_assist.thread.record.ledger import At, GamePost, Ledger
+from gm_assist.thread.record.signatures import is_signed
+from gm_assist.thread.record.v2.grammar import Checkpoint, Item, Skipped, read_post
+from gm_assist.thread.record.v2.keys import key_before, side_key
+from gm_assist.thread.record.v2.signing import EVERY, checkpoint_digest, with_post
+from gm_assist.thread.record.v2.writing import spell_note
+from gm_assist.thread.rolls import KEY
+from gm_assist.thread.text import fold
+from gm_assist.thread.trips import FAMILIES, possible_trips
+
+_FARTHEST = 2000  # keys from one reveal to the next, which allows for a thread that is not given
+_MOST_HASHES = 1_000_000  # spent on keys that lead nowhere
+_OURS = re.compile(r"#(?:[0-9]{2}[A-Za-z]{16}[0-9]{2})[A-Za-z]{4}|※(?:終幕の)?署名[0-9]|▼開幕記録2版")
+
+
+def items_of(at: At) -> list[Item]:
+    return [found.item for found in read_post(at.post.body, at.thread)]
+
+
+def opening_key(post: Post) -> str | None:
+    items = items_of(At(0, post))
+    begin = next((item for item in items if isinstance(item, moves.Begin)), None)
+    return begin.public_key if begin and _is_covered(begin.public_key, with_post("", items), items) else None
+
+
+def looks_ours(post: Post) -> bool:
+    return any(sign in post.body for sign in "#※▼") and bool(_OURS.search(fold(post.body)))
+
+
+def _checkpoint(items: list[Item]) -> Checkpoint | None:
+    return next((item for item in items if isinstance(item, Checkpoint)), None)
+
+
+def _is_covered(public_key: str, covered: str, items: list[Item]) -> bool:
+    mark = _checkpoint(items)
+    return mark is not None and is_signed(
+        checkpoint_digest(public_key, covered, mark.counter, mark.final), mark.signature, public_key
+    )
+
+
+def skipped_in(items: list[Item]) -> int:
+    return sum(item.count for item in items if isinstance(item, Skipped))
+
+
+def read(ledger: Ledger, opening: At, family: str | None) -> None:
+    _Chain(ledger, opening, family).read()
+
+
+class _Chain:
+    def __init__(self, ledger: Ledger, opening: At, family: str | None) -> None:
+        self.ledger, self.opening = ledger, opening
+        begin = next(item for item in items_of(opening) if isinstance(item, moves.Begin))
+        self.family = family or (begin.family if begin.family in FAMILIES else FAMILIES[0])
+        self.posts = ledger.everything()
+        self.keys = [begin.first_key]
+        self.shown_at: dict[str, At] = {}  # where each key could first be seen
+
+    def read(self) -> None:
+        self._gather_keys()
+        numbered = self._by_trip()
+        first = skipped_in(items_of(self.opening)) + 1
+        if first < len(self.keys) and numbered.get(first) != self.opening:
+            self._wrong_trip(self.opening)
+        numbered[first] = self.opening
+        sure = len(self.keys) - 1
+        self._add_tail(numbered)
+        self._lay_out({number: (at, items_of(at)) for number, at in sorted(numbered.items())}, sure)
+
+    def _wrong_trip(self, at: At) -> None:
+        self.ledger.find("warning", message("audit.not_its_trip", trip=at.post.trip or "-"), at)
+
+    def _gather_keys(self) -> None:
+        known, budget = {self.keys[0]}, _MOST_HASHES
+        for at in self.posts:
+            post = at.post
+            for key in KEY.findall(fold(f"{post.name}|{post.mail}|{post.body}")):
+                if self.shown_at.setdefault(key, at) is not at or key in known or budget <= 0:
+                    continue
+                path = [key]
+                while path[-1] != self.keys[-1] and len(path) <= _FARTHEST:
+                    path.append(key_before(self.ledger.public_key, path[-1]))
+                if path[-1] != self.keys[-1]:
+                    budget -= len(path)
+                    continue
+                for earlier in reversed(path[:-1]):
+                    self.keys.append(earlier)
+                    known.add(earlier)
+                    self.shown_at.setdefault(earlier, at)
+
+    def _pair(self, number: int) -> tuple[str, str]:
+        return self.keys[number], side_key(self.ledger.public_key, self.keys[number])
+
+    def _by_trip(self) -> dict[int, At]:
+        under: dict[str | None, list[At]] = {}
+        for at in self.posts:
+            under.setdefault(at.post.trip, []).append(at)
+        numbered = {}
+        self.trips: dict[str | None, str] = {}
+        for number in range(1, len(self.keys)):
+            public = self.shown_at[self.keys[number]].place
+            candidates = []
+            for key in self._pair(number):
+                limit = min(public, self.shown_at[key].place if key in self.shown_at else public)
+                for trip in possible_trips(key, self.family):
+                    self.trips[trip] = key
+                    candidates += [at for at in under.get(trip, ()) if at.place <= limit]
+            if candidates:
+                numbered[number] = min(candidates, key=lambda at: at.place)
+        return numbered
+
+    def _add_tail(self, numbered: dict[int, At]) -> None:
+        last = numbered[max(numbered)]
+        revealer = self.shown_at.get(self.keys[-1], last) if len(self.keys) > 1 else last
+        hosts = (item.trip for at in numbered.values() for item in items_of(at) if isinstance(item, moves.Host))
+        used = {None, self.ledger.gm_trip(), *hosts, *self.trips, *(at.post.trip for at in numbered.values())}
+        number = max(*numbered, len(self.keys) - 1)
+        self.revealer = revealer
+        for at in self.posts:
+            same_person = at is revealer or at.post.id in (last.post.id, revealer.post.id)
+            if at.place > last.place and same_person and at.post.trip not in used and (items := items_of(at)):
+                used |= {at.post.trip, *(item.trip for item in items if isinstance(item, moves.Host))}
+                # Which keys a skip passed over cannot be seen yet, but it names the posts that it withdraws.
+                reasons = " ".join(item.reason for item in items if isinstance(item, Skipped))
+                redone = numbered[number].post.number if number in numbered else None
+                is_counted = redone is None or str(redone) in re.findall("[0-9]+", reasons)
+                number += 1 + max(0, skipped_in(items) - is_counted)
+                numbered[number] = at
+
+    def _lay_out(self, numbered: dict[int, tuple[At, list[Item]]], sure: int) -> None:
+        ledger, skipped = self.ledger, set[int]()
+        for number, (at, items) in reversed(numbered.items()):
+            if number not in skipped and (count := skipped_in(items)):
+                skipped.update(range(number - count, number))
+                self._report_skip(numbered, number, count)
+        strangers = [at for at in self.posts if looks_ours(at.post)]
+        counted = {number: entry for number, entry in numbered.items() if number not in skipped}
+        posts: list[tuple[GamePost, list[Item]]] = []
+        before = 0
+        for number, (at, items) in counted.items():
+            post = GamePost(at, [item for item in items if not isinstance(item, Skipped | Checkpoint)])
+            post.keys = (self.trips.get(at.post.trip, ""),) if number <= sure else None
+            post.doubted = number > sure and at not in (self.revealer, self.opening)
+            if posts and (missing := [n for n in range(before + 1, number) if n not in skipped]):
+                post.after_gap = True
+                ledger.report_gap(posts[-1][0].at, at, missing[0], missing[-1], strangers)
+            posts.append((post, items))
+            before = number
+        for (earlier, _), (later, _) in pairwise(posts):
+            ledger.check_order(earlier.at, later.at)
+        ledger.posts += [post for post, _ in posts]
+        self._check_checkpoints(posts)
+        self._check_rest(posts[-1][0].at, {at.place for at, _ in numbered.values()}, strangers)
+
+    def _report_skip(self, numbered: dict[int, tuple[At, list[Item]]], number: int, count: int) -> None:
+        """A skip withdraws a spoiled post. It must not take a roll that was played out with it."""
+        at, items = numbered[number]
+        line = next(spell_note(item) for item in items if isinstance(item, Skipped))
+        self.ledger.find("notice", message("audit.override", line=line[1:]), at)
+        gone = [n for n in range(number - count, number) if n in numbered]
+        trips = {numbered[n][0].post.trip for n in gone}
+        for earlier, held in (numbered[n] for n in gone):
+            self.ledger.withdrawn.append(GamePost(earlier, [i for i in held if isinstance(i, moves.Ask)]))
+            for item in held:
+                if isinstance(item, moves.Settle) and trips & set(possible_trips(item.key, self.family)):
+                    self.ledger.find("error", message("audit.skipped_roll", number=earlier.post.number), at)
+        start = max((numbered[n][0] for n in numbered if n < number - count), key=lambda a: a.place, default=at)
+        if len(gone) < count and any(self._holes(start, at)):
+            self.ledger.find("warning", message("audit.hole_at_skip"), at)
+
+    def _holes(self, start: At, end: At) -> Iterator[bool]:
+        for thread in range(start.thread, end.thread + 1):
+            for before, post in pairwise(self.ledger.threads[thread]):
+                if start.place < (thread, post.number) <= end.place:
+                    yield post.deleted or post.number > before.number + 1
+
+    def _check_checkpoints(self, posts: list[tuple[GamePost, list[Item]]]) -> None:
+        covered, span = "", list[GamePost]()
+        for post, items in posts:
+            covered = with_post(covered, items)
+            span.append(post)
+            if not (mark := _checkpoint(items)):
+                if len(span) == EVERY:
+                    self.ledger.find("warning", message("audit.checkpoint_missing"), post.at)
+                continue
+            holds = _is_covered(self.ledger.public_key, covered, items)
+            holds &= not mark.key or mark.key in (post.keys or ())
+            for each in span:
+                each.doubted = not holds
+            if not holds and not any(each.after_gap for each in span):
+                for each in span:
+                    self.ledger.find("warning", message("audit.not_as_signed", number=post.at.post.number), each.at)
+            self.ledger.ended = holds and mark.final
+            covered, span = mark.signature, []
+        if span:
+            self.ledger.find("notice", message("audit.not_yet_signed", count=len(span)), span[0].at)
+
+    def _check_rest(self, last: At, ours: set[tuple[int, int]], strangers: list[At]) -> None:
+        """A post after the last game post may be the GM's next, altered or under a wrong trip."""
+        for at in strangers:
+            if at.place > last.place and at.place not in ours and not self.ledger.ended:
+                is_news = any(self.shown_at[key] is at for key in KEY.findall(fold(at.post.body)))
+                if at is self.revealer or (self.ledger.may_be_gm(at.post) and (is_news or "署名" in at.post.body)):
+                    self.ledger.find("warning", message("audit.altered"), at)
