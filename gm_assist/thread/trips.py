@@ -99,7 +99,9 @@ _SHITARABA = Hasher(
 HASHERS: dict[str, tuple[Hasher, ...]] = {
     "5ch": (_5CH, replace(_5CH, stops_at_0x80=False)),
     "0ch": (_0CH, replace(_0CH, twelve=False)),
+    "0ch10": (replace(_0CH, twelve=False), _0CH),
     "shitaraba": (_SHITARABA, replace(_SHITARABA, twelve=True)),
+    "shitaraba12": (replace(_SHITARABA, twelve=True), _SHITARABA),
     "vip": (_VIP,),
     "open2ch": (Hasher(rewrites=_VIP.rewrites | _HOLLOW | {"\t": ""}, strict=True, empty="fnkquv7jY2"),),
     "2ch.sc": (Hasher(fifteen=True, splits_at_sharp=True, empty=""),),

@@ -26,6 +26,17 @@ def test_a_long_key_is_cut_only_where_the_board_may_lack_long_trips(family, trip
     assert possible_trips("42kqMzXwPtRbNvHsLdGy", family) == trips
 
 
+@pytest.mark.parametrize(("family", "shown"), [("0ch10", "qAaTAfO4U."), ("shitaraba12", "KqRGzlaCmQaO")])
+def test_a_variant_predicts_the_other_length(family, shown):
+    assert trip("42kqMzXwPtRbNvHsLdGy", family) == shown
+
+
+def test_0ch10_gives_the_trip_that_a_real_server_showed(outside):
+    dat = (outside / "captures/ex0ch/thread-ten-character-trips.dat").read_bytes().decode("cp932")
+    assert f"◆{trip('ゲームマスターのキー', '0ch10')}" in dat
+    assert f"◆{trip('ゲームマスターのキー', 'shitaraba')}" not in dat
+
+
 def test_5ch_may_or_may_not_stop_at_byte_0x80():
     assert possible_trips("ゲーム07", "5ch") == {"cQJsYa.9gk", trip("ゲーム07", "vip")}
     assert trip("ゲーム07", "vip") != "cQJsYa.9gk"
