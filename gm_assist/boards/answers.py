@@ -1,13 +1,16 @@
-"""What both protocols make of the answer to a read."""
+"""What every protocol makes of the answer to a read."""
 
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from gm_assist.boards.bounds import check_count
+from gm_assist.boards.bounds import NOTICES, check_count
 from gm_assist.boards.errors import BoardError
 from gm_assist.boards.exchange import Cursor, Update
-from gm_assist.boards.web import Answer
 from gm_assist.thread.post import Thread
+
+if TYPE_CHECKING:
+    from gm_assist.boards.web import Answer
 
 # Ordinary pages behind Cloudflare load scripts from `challenge-platform` too, so that is no sign.
 _CHALLENGE = re.compile(
@@ -15,11 +18,11 @@ _CHALLENGE = re.compile(
 )
 
 
-def is_challenge(answer: Answer) -> bool:
+def is_challenge(answer: "Answer") -> bool:
     return answer.headers.get("cf-mitigated") == "challenge" or bool(_CHALLENGE.search(answer.body))
 
 
-def failure(answer: Answer) -> BoardError:
+def failure(answer: "Answer") -> BoardError:
     """Why an answer is not the file that was asked for."""
     url, status, wait = answer.url, answer.status, answer.retry_after
     if status in (404, 410):
@@ -35,7 +38,7 @@ def failure(answer: Answer) -> BoardError:
     return BoardError("boards.error_page", url=url, transient=True, retry_after=wait)
 
 
-def whole_lines(answer: Answer, text: str, is_post: Callable[[str], bool]) -> list[str]:
+def whole_lines(answer: "Answer", text: str, is_post: Callable[[str], bool]) -> list[str]:
     """Refuses an error page, and a body that stops inside a post: `4` may be the start of `42`."""
     if answer.status not in (200, 206) or "<>" not in text:
         raise failure(answer)
@@ -43,13 +46,24 @@ def whole_lines(answer: Answer, text: str, is_post: Callable[[str], bool]) -> li
     if rest.strip():
         raise BoardError("boards.cut_off", url=answer.url, transient=True)
     text = text.rstrip("\r\n")
-    check_count(text.count("\n"))
+    check_count(text.count("\n") - NOTICES)
     lines = text.split("\n")
     if sum(map(is_post, lines)) * 2 < len(lines):
         raise failure(answer)
     return lines
 
 
-def update(answer: Answer, thread: Thread, after: int, cursor: Cursor, archived: bool = False) -> Update:
+def update(answer: "Answer", thread: Thread, after: int, cursor: Cursor, archived: bool = False) -> Update:
     cursor = cursor._replace(modified=answer.modified)
-    return Update(thread.title, after, thread.posts, str(cursor), answer.time("Date"), archived, cursor.size)
+    return Update(
+        title=thread.title,
+        after=after,
+        posts=thread.posts,
+        cursor=str(cursor),
+        now=answer.time("Date"),
+        archived=archived,
+        size=cursor.size,
+        closed=archived or bool(cursor.closed),
+        cap=cursor.cap or None,
+        size_cap=cursor.size_cap or None,
+    )

@@ -7,11 +7,13 @@ from gm_assist.messages import Message
 
 MOST_POSTS = 20_000  # twice the longest thread that したらば allows
 MOST_BYTES = 128 * 2**20
+PAGE_BYTES = 4 * 2**20  # for anything but a thread
+NOTICES = 2  # the most lines that a board adds to a full thread
 GZIP = b"\x1f\x8b"
 
 
 def check_count(posts: int) -> None:
-    if posts > MOST_POSTS + 2:  # and the notices that close a thread
+    if posts > MOST_POSTS:
         raise BoardError("boards.too_many_posts", limit=MOST_POSTS)
 
 

@@ -8,9 +8,7 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import islice, product
 
-ENCODINGS = {"shitaraba": "cp51932", "dat": "cp932"}
-# したらば is known to keep references, but not known to keep Microsoft's additions to EUC-JP.
-BODY_ENCODINGS = {"shitaraba": "euc_jp", "dat": "cp932"}
+ENCODINGS = {"shitaraba": "cp51932", "dat": "cp932"}  # of the threads that a practice board serves
 
 _MICROSOFT_FORMS = dict(zip("〜‖−¢£¬", "～∥－￠￡￢", strict=True))
 _JAPANESE_FIELD = re.compile(rb"[\x80-\xff][^<>\n]*")
@@ -28,7 +26,19 @@ def decode(data: bytes, encodings: Sequence[str] = ("utf-8", "cp51932", "cp932")
 
 def encode(text: str, encoding: str) -> bytes:
     """As a browser fills in a form: a character that would not read back the same becomes `&#N;`."""
+    if encoding == "utf-8":
+        return text.encode(errors="replace")
     return codecs.charmap_encode(text, "xmlcharrefreplace", _code_page(encoding))[0]
+
+
+def without_references(text: str) -> str:
+    """The text, less the characters that either code page lacks."""
+    signs = (_MICROSOFT_FORMS.get(sign, sign) for sign in text)
+    return "".join(
+        sign
+        for sign in signs
+        if sign.isascii() or all(ord(sign) in _code_page(page) for page in ("cp932", "cp51932"))
+    )
 
 
 @cache

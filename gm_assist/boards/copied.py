@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 from html import escape
-from itertools import pairwise
+from itertools import islice, pairwise
 from textwrap import dedent
 from typing import NamedTuple
 
-from gm_assist.boards.bounds import check_count
+from gm_assist.boards.bounds import MOST_POSTS, check_count
 from gm_assist.boards.fields import DELETE_WORDS, make_post
+from gm_assist.boards.restarts import runs
 from gm_assist.messages import UserError
 from gm_assist.thread.post import Post, Thread
 
@@ -54,6 +55,8 @@ def split_header(line: str) -> tuple[int, str, str] | None:
     rest = line[number.end() :]
     if found := _DATED.match(rest):
         name, date, after = found.groups()
+        if name.endswith(","):  # a row of a spreadsheet, whose body is on this line
+            return None
         if poster := _ID.search(after):
             date = f"{date} ID:{poster[1]}"
     elif found := _WITHOUT_DATE.fullmatch(rest) or _UNDATED.match(rest):
@@ -63,20 +66,32 @@ def split_header(line: str) -> tuple[int, str, str] | None:
     return int(number[1]), name.strip().rstrip(":：").removesuffix("投稿日").strip(), date
 
 
-def parse_copied(text: str) -> Thread:
+def parse_copied(text: str) -> list[Thread]:
     lines = [line.rstrip(" \t\r") for line in _BUTTONS.sub("", text).split("\n")]
-    headers = list(_without_quotations(_headers(lines)))
-    if not headers:
-        return Thread("", [])
+    headers = list(islice(_headers(lines), 2 * MOST_POSTS))
+    posted = [(index, header.post) for index, header in enumerate(headers) if header.post]
+    if not posted:
+        return []
+    check_count(len(posted))
+    starts = [0, *(posted[run.start][0] for run in runs([post for _, post in posted])[1:])]
+    above = [line.strip() for line in lines[: headers[0].start] if line.strip()]
+    threads = []
+    for first, after in pairwise([*starts, len(headers)]):
+        end = headers[after].start if after < len(headers) else len(lines)
+        threads.append(Thread(above[0] if len(above) == 1 else "", _posts(lines, headers[first:after], end)))
+    return threads
+
+
+def _posts(lines: list[str], found: list[Header], end: int) -> list[Post]:
+    headers = list(_without_quotations(found))
     bodies = [lines[this.end : after.start] for this, after in pairwise(headers)]
-    bodies.append([_FOOTER.split("\n".join(lines[headers[-1].end :]), maxsplit=1)[0]])
+    bodies.append([_FOOTER.split("\n".join(lines[headers[-1].end : end]), maxsplit=1)[0]])
     posts = [
         header.post._replace(body=dedent("\n".join(body)).strip("\n").rstrip(" \n"))
         for header, body in zip(headers, bodies, strict=True)
         if header.post
     ]
-    above = [line.strip() for line in lines[: headers[0].start] if line.strip()]
-    return Thread(above[0] if len(above) == 1 else "", sorted(posts, key=lambda post: post.number))
+    return sorted(posts, key=lambda post: post.number)
 
 
 def _headers(lines: list[str]) -> Iterator[Header]:
@@ -109,7 +124,7 @@ def _looks_like_header(name: str, date: str) -> bool:
     return name in DELETE_WORDS or date.startswith("Over") or (name == date and len(name) > 2)
 
 
-def _without_quotations(headers: Iterator[Header]) -> Iterator[Header]:
+def _without_quotations(headers: list[Header]) -> Iterator[Header]:
     """Summary sites move replies up, so numbers need not rise. But they rise with time."""
     seen: dict[int, Post] = {}
     previous, quoted = None, 0
@@ -124,7 +139,6 @@ def _without_quotations(headers: Iterator[Header]) -> Iterator[Header]:
                 raise UserError("boards.number_twice", number=post.number, line=header.start + 1)
             seen[post.number] = post
             previous = post if post.time else previous
-            check_count(len(seen))
         yield header
 
 

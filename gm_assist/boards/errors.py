@@ -2,12 +2,17 @@
 
 from gm_assist.messages import UserError
 
+_GONE = {"dropped", "archive_closed"}
 # The board is there, and would not serve. Any other fault may well be a wrong address.
-_BOARDS_OWN = {"challenge", "forbidden", "busy", "server_error", "timeout", "cut_off", "stale"}
+_REFUSING = {"challenge", "forbidden", "busy"}
+_FAILING = {"server_error", "timeout", "cut_off", "stale", "error_page", "redirect_loop"}
 
 
 class BoardError(UserError):
-    """A `transient` fault may pass by itself. `retry_after` is the wait that the board asked for."""
+    """A `transient` fault may pass by itself. `retry_after` is the wait that the board asked for.
+
+    A thread that is `gone` was on the board, and takes no more posts. Its archive may open later.
+    """
 
     def __init__(
         self, key: str, /, *, transient: bool = False, retry_after: float | None = None, **values: object
@@ -15,4 +20,6 @@ class BoardError(UserError):
         super().__init__(key, **values)
         self.transient = transient
         self.retry_after = retry_after
-        self.exit_code = 1 if key.removeprefix("boards.") in _BOARDS_OWN else 2
+        cause = key.removeprefix("boards.")
+        self.gone = cause in _GONE
+        self.exit_code = 1 if cause in _GONE | _REFUSING | _FAILING else 2

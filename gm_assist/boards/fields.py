@@ -26,12 +26,17 @@ def make_post(number: int, name: str, mail: str, date: str, body: str) -> Post |
     body = plain(body).rstrip(" \n")
     deleted = False
     if ":" not in date:
-        if _NOTICE.match(date):
+        if is_notice(date):
             return None
         # The word is the board's choice. A player can type it, but cannot remove the date.
         deleted = body in (name, date, "") or body in DELETE_WORDS or date in DELETE_WORDS
     found = _ID.match(poster)
     return Post(number, name, trip, found[0] if found else None, date, body, deleted, mail)
+
+
+def is_notice(date: str) -> bool:
+    """A line that closes a thread is told by its date field, in which no player can write."""
+    return ":" not in date and _NOTICE.match(date.strip()) is not None
 
 
 def unpadded(body: str) -> str:

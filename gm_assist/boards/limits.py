@@ -1,71 +1,69 @@
-"""How much a board takes in one post and one thread, and what it changes on the way in."""
+"""Whether a body is within a board's limits, and what the board changes on the way in."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
-from gm_assist.boards.charset import BODY_ENCODINGS, ENCODINGS, encode
+from gm_assist.boards.charset import encode
+from gm_assist.boards.exchange import Limits, Sent
 from gm_assist.boards.fields import REFERENCE, plain
+from gm_assist.boards.protocols import PROTOCOLS
 from gm_assist.messages import Message, message
 
+__all__ = ["DEFAULT_LIMITS", "Limits", "alterations", "body_size", "excess", "fits", "tightened"]
 
-@dataclass(frozen=True, slots=True)
-class Limits:
-    """Lengths are in bytes, and None is no limit. The defaults are ex0ch's, the tightest that we know."""
-
-    body: int | None = 2048
-    lines: int | None = 24
-    line_width: int | None = 256
-    anchors: int | None = 10
-    posts: int | None = 1000
-    title: int | None = 48
-    name: int | None = 64
-    interval: float | None = None  # seconds between posts, only where the board states it
-    size: int | None = 512 * 1024
-
-
-DEFAULT_LIMITS = {
-    "dat": Limits(),
-    "shitaraba": Limits(body=4096, lines=None, line_width=None, anchors=None, title=64, size=None),
-}
-
-_SETTINGS = {
-    "BBS_MESSAGE_COUNT": ("body", 1),
-    "BBS_LINE_NUMBER": ("lines", 2),  # boards allow twice what they state
-    "BBS_COLUMN_NUMBER": ("line_width", 1),
-    "BBS_RES_MAX": ("posts", 1),
-    "BBS_THREAD_STOP": ("posts", 1),
-    "BBS_SUBJECT_COUNT": ("title", 1),
-    "BBS_NAME_COUNT": ("name", 1),
-    "BBS_SAMBATIME": ("interval", 1),
-    "BBS_DATMAX": ("size", 1024),
-}
-_SETTING = re.compile(r"^(\w+)=([1-9][0-9]{0,8})[ \r]*$", re.MULTILINE)
+DEFAULT_LIMITS = {name: protocol.limits for name, protocol in PROTOCOLS.items()}
 _ANCHOR = re.compile(r"[>＞]{2}\d")
-_BREAKS = {"shitaraba": "<br>", "dat": " <br> "}
 
 
-def parse_settings(text: str, protocol: str) -> Limits:
-    """Reads SETTING.TXT or setting.cgi. What it leaves out or blank keeps the default."""
-    stated = [(*_SETTINGS[key], int(value)) for key, value in _SETTING.findall(text) if key in _SETTINGS]
-    return replace(DEFAULT_LIMITS[protocol], **{field: value * unit for field, unit, value in stated})
-
-
-def body_size(body: str, protocol: str) -> int:
-    """Its bytes once escaped and stored: the most that any board of the protocol counts."""
+def body_size(body: str, protocol: str, limits: Limits | None = None) -> int:
+    """Its bytes once escaped and stored, the most that a board counts, unless `limits` know better."""
+    speaks = PROTOCOLS[protocol]
+    if limits and limits.utf8:
+        return len(encode(body, speaks.body_encoding).decode(speaks.encoding).encode())
     for sign, stored in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;")):
         body = body.replace(sign, stored)
-    return len(encode(body.replace("\n", _BREAKS[protocol]), BODY_ENCODINGS[protocol]))
+    return len(encode(body.replace("\n", speaks.line_break), speaks.body_encoding))
+
+
+def _measures(body: str, limits: Limits, protocol: str) -> dict[str, int]:
+    """By field of `Limits`. A wide line comes first, since no splitting mends it."""
+    lines = body.split("\n")
+    return {
+        "line_width": max(body_size(line, protocol, limits) for line in lines),
+        "body": body_size(body, protocol, limits),
+        "lines": len(lines),
+        "anchors": len(_ANCHOR.findall(body)),
+    }
+
+
+def excess(body: str, limits: Limits, protocol: str) -> Message | None:
+    """Which limit the body passes, and by how much."""
+    for field, measure in _measures(body, limits, protocol).items():
+        if (limit := getattr(limits, field)) is not None and measure > limit:
+            values = {"measure": measure, "limit": limit, "over": measure - limit}
+            if field == "line_width":
+                widths = [body_size(line, protocol, limits) for line in body.split("\n")]
+                values["line"] = widths.index(measure) + 1
+            return message(f"boards.over_{field}", **values)
+    return None
 
 
 def fits(body: str, limits: Limits, protocol: str) -> bool:
-    lines = body.split("\n")
-    measures = [
-        (body_size(body, protocol), limits.body),
-        (len(lines), limits.lines),
-        (max(body_size(line, protocol) for line in lines), limits.line_width),
-        (len(_ANCHOR.findall(body)), limits.anchors),
-    ]
-    return all(limit is None or measure <= limit for measure, limit in measures)
+    return excess(body, limits, protocol) is None
+
+
+def tightened(limits: Limits, sent: Sent, body: str, protocol: str) -> Limits:
+    """Limits that the body, refused as too long, does not fit.
+
+    A refusal says only that the true limit is lower. A quarter off finds it in few tries, and boards
+    punish many.
+    """
+    measures = _measures(body, limits, protocol)
+    field = sent.about if measures.get(sent.about, 0) > 1 else "body"
+    lower, known = measures[field] * 3 // 4, getattr(limits, field)
+    learnt: dict[str, Any] = {field: lower if known is None else min(lower, known)}
+    return replace(limits, **learnt)
 
 
 def alterations(body: str, protocol: str) -> list[Message]:
@@ -79,7 +77,8 @@ def alterations(body: str, protocol: str) -> list[Message]:
         numbers = [str(n) for n, line in enumerate(body.split("\n"), 1) if re.search(pattern, line)]
         if numbers:
             found.append(message(key, lines=_some(numbers)))
-    if foreign := [sign for sign in dict.fromkeys(body) if encode(sign, ENCODINGS[protocol])[:2] == b"&#"]:
+    encoding = PROTOCOLS[protocol].encoding
+    if foreign := [sign for sign in dict.fromkeys(body) if encode(sign, encoding)[:2] == b"&#"]:
         found.append(message("boards.outside_code_page", characters=_some(foreign)))
     if references := [text for text in dict.fromkeys(REFERENCE.findall(body)) if plain(text) != text]:
         found.append(message("boards.references", references=_some(references)))

@@ -5,9 +5,10 @@ import re
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
-from gm_assist.boards.bounds import MOST_POSTS, check_count
+from gm_assist.boards.bounds import MOST_POSTS, NOTICES, check_count
 from gm_assist.boards.copied import split_header
 from gm_assist.boards.fields import make_post, plain, unpadded
+from gm_assist.boards.restarts import runs
 from gm_assist.thread.post import Post, Thread
 
 _MOST_TAGS = 5000  # several times any post's. Without a bound, deep nesting takes quadratic time.
@@ -36,20 +37,26 @@ def parse_html(text: str) -> BeautifulSoup:
     return BeautifulSoup("<html>" + "<".join(text.split("<", _MOST_TAGS)[:_MOST_TAGS]), "lxml")
 
 
-def parse_page(text: str) -> Thread:
+def parse_page(text: str) -> list[Thread]:
     """Boards leave tags unclosed, so each post is parsed apart: none can swallow the next."""
     if "</dd>" not in text:  # the oldest layout ends a body with a gap and a new line
         text = re.sub(r"<br><br>[ \r]{0,9}\n", "</dd>", text)
     # References stay undecoded, so that a page's posts are read exactly as its dat's are.
     top, *pieces = _POST_START.split(text.replace("&", "&amp;"), maxsplit=2 * MOST_POSTS)
-    check_count(len(pieces))
-    posts: dict[int, Post] = {}
-    for piece in pieces:
-        if post := _post(_parts(parse_html(piece))):
-            posts.setdefault(post.number, post)  # a saved page may hold pop-up copies
+    check_count(len(pieces) - NOTICES)
+    posts = [post for piece in pieces if (post := _post(_parts(parse_html(piece))))]
+    check_count(len(posts))
     title = parse_html(top).title
     heading = _SITE_NAME.sub("", plain(title.get_text()).strip()) if title else ""
-    return Thread(heading, [posts[number] for number in sorted(posts)])
+    # These are a board's own layouts, so they hold one thread unless a number comes again.
+    parts = runs(posts) if len({post.number for post in posts}) < len(posts) else [slice(None)]
+    return [Thread(heading, once_each(posts[part])) for part in parts] if posts else []
+
+
+def once_each(posts: list[Post]) -> list[Post]:
+    """In order. A saved page may hold pop-up copies."""
+    first = {post.number: post for post in reversed(posts)}
+    return [first[number] for number in sorted(first)]
 
 
 def _parts(piece: Tag) -> dict[str, Tag]:

@@ -1,4 +1,4 @@
-"""A whole thread from a URL, a saved file or standard input."""
+"""Whole threads from a URL, a saved file or standard input."""
 
 import os
 import re
@@ -6,16 +6,15 @@ import sys
 from pathlib import Path
 
 from gm_assist.boards.address import parse_address
-from gm_assist.boards.bounds import GZIP, MOST_BYTES, check_count, check_size, inflate
+from gm_assist.boards.bounds import GZIP, MOST_BYTES, check_size, inflate
 from gm_assist.boards.charset import decode
 from gm_assist.boards.copied import parse_copied
-from gm_assist.boards.lines import is_dat, is_rawmode, parse_dat, parse_rawmode
+from gm_assist.boards.protocols import PROTOCOLS
 from gm_assist.messages import UserError, message
 from gm_assist.thread.post import Thread
 
 _GIVEN = message("boards.given")
-_URL = re.compile(r"(?:tps?|TPS?|ｔｐｓ?)[:：][/／]{2}|^[\w.-]+\.\w+/.*\.cgi/")
-_DATE_FIELD = re.compile(r"<>[0-9]{2,4}/[0-9]{1,2}/[0-9]")
+_URL = re.compile(r"(?:tps?|TPS?|ｔｐｓ?)[:：][/／]{2}|^[\w.-]+\.\w+/(?:.*\.cgi|\w+/\d+)(?:/|$)")
 _POST_MARKUP = re.compile(r"<(?:dt|div|article)[ >]", re.IGNORECASE)
 _WEB_ARCHIVE = re.compile(rb"From: <Saved by |MIME-Version:")
 
@@ -25,14 +24,18 @@ def is_url(source: str) -> bool:
 
 
 def read_source(source: str) -> Thread:
+    return _only(read_threads(source))
+
+
+def read_threads(source: str) -> list[Thread]:
     if source == "-":
-        return parse_thread(sys.stdin.buffer.read(MOST_BYTES + 1))
+        return parse_threads(sys.stdin.buffer.read(MOST_BYTES + 1))
     if is_url(source):
         from gm_assist.boards.client import Client
 
         with Client() as client:
             update = client.fetch(parse_address(source))
-        return Thread(update.title, update.posts)
+        return [Thread(update.title, update.posts)]
     try:
         # Windows' "Copy as path" adds quotes.
         with Path(source.strip('"')).open("rb") as file:
@@ -45,13 +48,20 @@ def read_source(source: str) -> Thread:
             "boards.unreadable", source=source, reason=getattr(error, "strerror", error)
         ) from None
     try:
-        return parse_thread(data)
+        return parse_threads(data)
     except UserError as error:
         raise UserError("boards.in_file", source=source, problem=error.message) from None
 
 
 def parse_thread(data: bytes) -> Thread:
-    """Takes a dat, rawmode, a saved page or copied text, in any encoding that they are saved in."""
+    return _only(parse_threads(data))
+
+
+def parse_threads(data: bytes) -> list[Thread]:
+    """Takes a dat, rawmode, a saved page or copied text, in any encoding that they are saved in.
+
+    There is one thread, or several where a summary site's numbers start again.
+    """
     check_size(len(data), _GIVEN)
     if data.startswith(GZIP):
         data = inflate(data, _GIVEN)
@@ -60,32 +70,26 @@ def parse_thread(data: bytes) -> Thread:
     text = decode(data)
     if "\n" not in text:  # only then can a CR be the end of a line
         text = text.replace("\r", "\n")
-    if _DATE_FIELD.search(text, 0, 65536) or is_dat(text[:65536].partition("\n")[0]):
-        thread = _parse_lines(text)
-    elif _POST_MARKUP.search(text):
-        from gm_assist.boards.pages import parse_page
-
-        thread = parse_page(text)
-        thread = thread if thread.posts else parse_copied(text)
-    else:
-        thread = parse_copied(text)
-    if not thread.posts:
-        raise UserError("boards.no_thread")
-    return thread
+    for parse in (*(protocol.parse for protocol in PROTOCOLS.values()), _parse_page, parse_copied):
+        if threads := [thread for thread in parse(text) if thread.posts]:
+            return threads
+    raise UserError("boards.no_thread")
 
 
-def _parse_lines(text: str) -> Thread:
-    """A blank line is an editor's. Any other at the top or the end would misnumber or lose a post."""
-    check_count(text.count("<>") // 6)
-    numbered = [
-        (number, line) for number, line in enumerate(text.split("\n"), 1) if line and not line.isspace()
-    ]
-    lines = [line for _, line in numbered]
-    is_post, parse = (is_rawmode, parse_rawmode) if any(map(is_rawmode, lines[:3])) else (is_dat, parse_dat)
-    for number, line in (numbered[0], numbered[-1]):
-        if not is_post(line):
-            raise UserError("boards.not_a_post", line=number)
-    return parse(lines)
+def _only(threads: list[Thread]) -> Thread:
+    if len(threads) > 1:
+        raise UserError(
+            "boards.several_threads", last=threads[0].posts[-1].number, first=threads[1].posts[0].number
+        )
+    return threads[0]
+
+
+def _parse_page(text: str) -> list[Thread]:
+    if not _POST_MARKUP.search(text):
+        return []
+    from gm_assist.boards.pages import parse_page
+
+    return parse_page(text)
 
 
 def _page_in_archive(data: bytes) -> bytes:

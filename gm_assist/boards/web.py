@@ -1,5 +1,6 @@
 """HTTP with bounds: every exchange ends by a deadline, and no body grows past the limit."""
 
+import re
 import socket
 import ssl
 import threading
@@ -13,11 +14,10 @@ from typing import Any, NamedTuple
 import httpx
 
 from gm_assist import __version__
-from gm_assist.boards.bounds import GZIP, MOST_BYTES, check_size, inflate
+from gm_assist.boards.bounds import GZIP, MOST_BYTES, PAGE_BYTES, check_size, inflate
 from gm_assist.boards.cookies import keep_cookies, load_cookies
 from gm_assist.boards.errors import BoardError
 
-PAGE_BYTES = 4 * 2**20  # for anything but a thread
 _MOST_REDIRECTS = 5
 _LONGEST_WAIT = 86_400.0
 # A range counts the bytes of the plain file, so nothing may be compressed on the way.
@@ -87,6 +87,15 @@ class Web:
         """Follows no redirect, which could send the form twice."""
         headers = {"Referer": referer, "Content-Type": "application/x-www-form-urlencoded"}
         return self._exchange("POST", url, headers, form, PAGE_BYTES)
+
+    def forget(self, url: str, name: str) -> None:
+        """Drops the cookie of that name that the URL's host is sent."""
+        host = httpx.URL(url).host
+        hosts = (f".{host}", f".{host}.local")  # the jar's name for a host without a dot
+        for cookie in list(self._jar):
+            if cookie.name == name and any(each.endswith(f".{cookie.domain.lstrip('.')}") for each in hosts):
+                self._jar.clear(cookie.domain, cookie.path, name)
+        keep_cookies(self._jar, self._cookies)
 
     def _exchange(
         self, method: str, url: str, headers: dict[str, str], form: bytes | None, limit: int
@@ -169,6 +178,9 @@ def _read(response: httpx.Response, limit: int) -> bytes:
         chunks.append(chunk)
         check_size(size := size + len(chunk), url, limit)
     body = b"".join(chunks)
+    span = re.match(r"bytes ([0-9]{1,12})-([0-9]{1,12})/", response.headers.get("Content-Range", ""))
+    if span and 0 < size < int(span[2]) - int(span[1]) + 1 and "Content-Encoding" not in response.headers:
+        raise BoardError("boards.cut_off", url=url, transient=True)
     # Archives are gzip files, and some servers compress whatever they are asked.
     packed = body.startswith(GZIP) or (body and response.headers.get("Content-Encoding") == "deflate")
     return inflate(body, url, limit) if packed else body

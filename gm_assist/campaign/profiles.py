@@ -8,12 +8,14 @@ from gm_assist.boards.address import Address
 from gm_assist.campaign.backup import write_private
 from gm_assist.campaign.home import Home
 from gm_assist.messages import UserError
+from gm_assist.thread.trips import LONG_KEY_BYTES, trip
 
 
 class Profile(BaseModel):
     family: str | None  # None where no family gives the trip that appeared
     trip_length: int
     has_dice: bool
+    encoding: str | None = None  # of posts, where it is not the protocol's usual one
 
 
 _PROFILES = TypeAdapter(dict[str, Profile])
@@ -28,6 +30,15 @@ def _load(path: Path) -> dict[str, Profile]:
 
 def read_profile(home: Home, address: Address) -> Profile | None:
     return _load(home.root / "boards.json").get(f"{address.root}/{address.board}")
+
+
+def profile_for(home: Home, address: Address) -> Profile:
+    """Without a pre-flight, what the address suggests. No board is assumed to have dice."""
+    family = address.family if address.speaks.has_trips else None
+    length = len(trip("k" * LONG_KEY_BYTES, family)) if family else 0
+    return read_profile(home, address) or Profile(
+        family=family, trip_length=length, has_dice=address.speaks.has_dice
+    )
 
 
 def save_profile(home: Home, address: Address, profile: Profile) -> None:

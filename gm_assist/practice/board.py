@@ -3,13 +3,15 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 from gm_assist.boards.address import parse_address
 from gm_assist.boards.charset import ENCODINGS
-from gm_assist.boards.limits import DEFAULT_LIMITS
+from gm_assist.boards.limits import DEFAULT_LIMITS, Limits
 from gm_assist.boards.lines import parse_dat, parse_rawmode
+from gm_assist.boards.protocols.dat import EDDIST
 from gm_assist.practice.forum import Forum
+from gm_assist.practice.habits import Habits
 from gm_assist.practice.server import FAULTS, Server
 from gm_assist.practice.site import Site
 from gm_assist.practice.storage import StoredThread
@@ -20,6 +22,7 @@ class PracticeBoard:
     """Serves HTTP while it is entered. `who` decides a poster's ID, and a post over HTTP is "gm"'s.
 
     `interval` and `consent` apply to posts over HTTP. Without `settings` it serves no settings file.
+    `limits` replace the protocol's. Any other keyword is a field of `Habits`, which stays open as `habits`.
     """
 
     def __init__(
@@ -32,9 +35,12 @@ class PracticeBoard:
         settings: bool = True,
         seed: int = 0,
         clock: Callable[[], float] = time.time,
+        limits: Limits | None = None,
+        **habits: Any,
     ) -> None:
-        limits = replace(DEFAULT_LIMITS[protocol], posts=cap, interval=interval)
-        self._forum = Forum("dat" if protocol == "dat" else "shitaraba", limits, seed, clock)
+        self.habits = Habits(**habits)
+        limits = limits or (EDDIST if self.habits.eddist else DEFAULT_LIMITS[protocol])
+        self._forum = Forum(protocol, replace(limits, posts=cap, interval=interval), seed, clock, self.habits)
         self._site = Site(self._forum, consent, settings)
 
     def __enter__(self) -> Self:
@@ -50,7 +56,7 @@ class PracticeBoard:
             return self._forum.create(title, body, name, "", who).address.url
 
     def post(self, url: str, body: str, name: str = "", who: str = "a") -> int | None:
-        """The post's number, or None if the thread is full or archived."""
+        """The post's number, or None if the thread is closed."""
         with self._server.lock:
             return self._forum.add(self._thread(url), body, name, "", who)
 
@@ -76,6 +82,26 @@ class PracticeBoard:
         with self._server.lock:
             self._thread(url).archived = True
 
+    def stop(self, url: str) -> None:
+        """As a moderator does. A dat gets a closing line."""
+        with self._server.lock:
+            self._forum.stop(self._thread(url))
+
+    def drop(self, url: str) -> None:
+        """The thread cannot be read until it is archived."""
+        with self._server.lock:
+            self._thread(url).dropped = True
+
+    def authenticate(self, code: str) -> bool:
+        """As entering the code in a browser does."""
+        with self._server.lock:
+            return self._site.gate.enter(code)
+
+    def break_cookies(self) -> None:
+        """Every cookie given for `consent` so far is refused as broken."""
+        with self._server.lock:
+            self._site.gate.issue += 1
+
     def fail(self, kind: str, times: int = 1, on: str = "read") -> None:
         """Spoils the next `times` requests that read, or that write, after any faults already waiting.
 
@@ -92,6 +118,7 @@ class PracticeBoard:
         | unanswered (write)    | the connection closes with no answer          | taken     |
         | ignore_range (read)   | the whole thread, whatever was asked          |           |
         | stale (read)          | the thread before its last change, with `Age` |           |
+        | cut_at_line (read)    | the whole thread, less its last line          |           |
         | redirect_loop (read)  | redirects without end                         |           |
         """
         if kind not in FAULTS[on]:

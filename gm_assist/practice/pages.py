@@ -105,6 +105,13 @@ def consent_page(protocol: str, action: str, form: dict[str, str]) -> str:
     return page(protocol, "■ 書き込み確認 ■", f"<b>書きこみ確認</b>{_echo(form)}{terms}{again}", "cookie")
 
 
+def auth_page(protocol: str, entered: bool) -> str:
+    form = (
+        '<form method="POST"><label>認証コード <input name="code"></label> <button>認証する</button></form>'
+    )
+    return page(protocol, "認証", "認証しました。もう一度書き込んでください。" if entered else form)
+
+
 def _echo(form: dict[str, str]) -> str:
     """Real boards repeat the name field here, key and all."""
     name, body = escape(form.get("FROM", form.get("NAME", ""))), escape(form.get("MESSAGE", ""))

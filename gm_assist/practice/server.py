@@ -14,7 +14,10 @@ from gm_assist.practice.pages import page
 from gm_assist.practice.site import Request, Response, Site
 
 _EITHER = {"timeout", "reset", "500", "502", "503", "504", "429", "trickle", "cut", "error_page", "challenge"}
-FAULTS = {"read": _EITHER | {"ignore_range", "stale", "redirect_loop"}, "write": _EITHER | {"unanswered"}}
+FAULTS = {
+    "read": _EITHER | {"ignore_range", "stale", "redirect_loop", "cut_at_line"},
+    "write": _EITHER | {"unanswered"},
+}
 _LARGEST_FORM = 2**20
 _LOOP = "?loop"
 
@@ -96,6 +99,9 @@ class _Handler(BaseHTTPRequestHandler):
                 return site.text(page(site.forum.protocol, "メンテナンス中", "ただいまメンテナンス中です。"))
             case "challenge":
                 return Response(b"<title>Just a moment...</title>", 403, {"cf-mitigated": "challenge"})
+            case "cut_at_line":
+                whole = site.answer(replace(request, ranges=False))
+                return replace(whole, body=whole.body[: whole.body.rfind(b"\n", 0, -1) + 1])
         return site.answer(replace(request, stale=fault == "stale", ranges=fault != "ignore_range"))
 
     def _send(self, response: Response, fault: str) -> None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from gm_assist.boards.address import Address
-from gm_assist.boards.charset import BODY_ENCODINGS, ENCODINGS, encode
+from gm_assist.boards.charset import ENCODINGS, encode
+from gm_assist.boards.protocols import PROTOCOLS
 from gm_assist.thread.post import JAPAN
 from gm_assist.thread.trips import trip
 
@@ -41,6 +42,9 @@ class StoredThread:
     written: int = 0  # posts ever taken: したらば does not reuse a deleted one's number
     modified: float = 0.0
     archived: bool = False
+    stopped: bool = False
+    dropped: bool = False  # off the board, and not yet in the archive
+    cap: int | None = None  # its own, by `!extend`
     _before: tuple[list[Entry], int, float] = field(default_factory=lambda: ([], 0, 0.0))
 
     @property
@@ -102,13 +106,13 @@ def stored_text(text: str, protocol: str, newline: str = "") -> str:
     if protocol == "shitaraba":
         text = re.sub("&(?!#)", "&amp;", text).replace('"', "&quot;")
     text = text.replace("<", "&lt;").replace(">", "&gt;").replace("\r\n", "\n").replace("\n", newline)
-    return encode(text, BODY_ENCODINGS[protocol]).decode(ENCODINGS[protocol])
+    return encode(text, PROTOCOLS[protocol].body_encoding).decode(PROTOCOLS[protocol].encoding)
 
 
-def stored_name(field: str, protocol: str) -> str:
+def stored_name(field: str, protocol: str, family: str) -> str:
     shown, *key = re.split("[#＃]", field, maxsplit=1)
     name = stored_text(shown, protocol).replace("◆", "◇").replace("★", "☆")
-    made = trip(key[0], "0ch" if protocol == "dat" else "shitaraba") if key else ""
+    made = trip(key[0], family) if key else ""
     if not made:
         return name or NAMELESS
     return f"{name} </b>◆{made} <b>" if protocol == "dat" else f"{name}</b> ◆{made}<b>"

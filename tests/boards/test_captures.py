@@ -71,8 +71,12 @@ def test_settings(captures, host, client):
     [
         ("ok", "posted", "", None),
         ("consent", "consent", "投稿確認", None),
-        ("too-long", "refused", "長すぎ", None),
-        ("too-many-lines", "refused", "多すぎ", None),
+        ("too-long", "too_long", "長すぎ", None),
+        ("too-many-lines", "too_long", "多すぎ", None),
+        ("too-many-in-a-row", "in_a_row", "連続投稿", None),
+        ("too-many-threads", "thread_quota", "立てすぎ", None),
+        ("thread-full", "closed", "もう書けない", None),
+        ("thread-stopped", "closed", "停止", None),
         ("too-soon", "wait", "593", 2),
     ],
 )

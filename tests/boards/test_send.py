@@ -141,8 +141,13 @@ def test_a_redirect_is_not_followed(host, client, status):
         (200, "<title>ERROR!!</title><b>多重書き込みです。 あと 12秒お待ちください。</b>", "wait", 12),
         (403, "<title>ERROR!</title><b>あと １２ 秒お待ちください。</b>", "wait", 12),
         (200, "<title>ＥＲＲＯＲ！</title>Samba24:Caution 20 秒たたないと書けません。", "wait", 20),
-        (200, "<title>ERROR!!</title><b>投稿数 1000 ： スレッドストップです</b>", "refused", None),
-        (200, '<meta name="error_code" content="E">認証コード 123456 を /auth-code に入力', "human", None),
+        (200, "<title>ERROR!!</title><b>投稿数 1000 ： スレッドストップです</b>", "closed", None),
+        (
+            200,
+            '<meta name="error_code" content="E">認証コード 123456 を /auth-code に入力',
+            "authenticate",
+            None,
+        ),
         (200, '<!-- 2ch_X:cookie --><form><div class="h-captcha"></div></form>', "human", None),
         (403, "Forbidden", "refused", None),
         (429, "", "wait", 60),
@@ -166,13 +171,22 @@ def test_retry_after_may_be_a_date(host, client):
 )
 @pytest.mark.parametrize(
     "body",
-    ["書きこみました。", "あと 30秒お待ちください。", "認証コード", "書き込み確認 2ch_X:true 2ch_X:cookie"],
+    [
+        "書きこみました。",
+        "あと 30秒お待ちください。",
+        "認証コード",
+        "連続投稿",
+        "NGワード",
+        "Broken MonaTicket",
+        "本文が長すぎます",
+        "書き込み確認 2ch_X:true 2ch_X:cookie",
+    ],
 )
 def test_our_own_words_decide_nothing(host, client, echo, body):
-    answering(host, f"<title>ERROR!</title><p>NGワードです</p>{echo.format(body)}")
+    answering(host, f"<title>ERROR!</title><p>だめです</p>{echo.format(body)}")
     sent = client.send(host.dat, Submission("", "", body))
     assert sent.kind == "refused"
-    assert "NGワード" in sent.text
+    assert "だめです" in sent.text
 
 
 @pytest.mark.parametrize("marker", ["error", "cookie", ""])

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gm_assist.boards.bounds import MOST_BYTES
-from gm_assist.boards.sources import parse_thread, read_source
+from gm_assist.boards.sources import parse_thread, parse_threads, read_source
 from gm_assist.messages import UserError
 
 D1, D2, D3 = (f"2026/01/01(木) 21:0{minute}:00" for minute in (1, 2, 3))
@@ -181,7 +181,7 @@ def test_what_holds_no_post_is_refused(data):
 def test_the_most_posts_are_read_and_more_are_refused():
     line = f"a<><>{D1}<>x<>\n".encode()
     assert len(parse_thread(line * 20_000).posts) == 20_000
-    assert refusal(line * 20_003).key == "boards.too_many_posts"
+    assert refusal(line * 20_001).key == "boards.too_many_posts"
     assert refusal(b"<dt>1<dd>x" * 20_003).key == "boards.too_many_posts"
 
 
@@ -260,3 +260,57 @@ def test_read_names_a_bad_source(cli, tmp_path):
         assert (result.exit_code, result.stdout) == (2, "")
         assert cause in result.stderr
         assert str(tmp_path / source) in result.stderr
+
+
+def article(*posts, layout="{}: 名無し 2026/01/01(木) 21:{:02}:00 ID:a\n{}\n"):
+    return "".join(layout.format(number, minute, f"本文{minute}") for number, minute in posts).encode()
+
+
+@pytest.mark.parametrize(
+    "threads",
+    [
+        [[(1, 1), (5, 2), (990, 9)], [(1, 10), (2, 11)]],
+        [[(1, 1), (5, 2), (990, 9)], [(1, 8), (7, 11)]],  # the next thread opens before this one fills
+        [[(1, 1), (45, 3), (2, 2), (990, 9)], [(12, 20), (45, 22), (13, 21)], [(1, 30)]],
+        [[(800, 1), (990, 9)], [(3, 10), (800, 11)]],
+        [[(1, 20), (9, 21)], [(1, 1), (2, 2), (3, 3)]],
+    ],
+)
+@pytest.mark.parametrize(
+    "layout",
+    ["{}: 名 2026/01/01(木) 21:{:02}:00 ID:a\n{}\n", "<dt>{} ：名：2026/01/01(木) 21:{:02}:00<dd>{}</dd>"],
+)
+def test_an_article_whose_numbers_start_again_is_several_threads(threads, layout):
+    data = article(*(post for thread in threads for post in thread), layout=layout)
+    found = [[(post.number, post.body) for post in thread.posts] for thread in parse_threads(data)]
+    assert found == [[(number, f"本文{minute}") for number, minute in sorted(thread)] for thread in threads]
+    assert refusal(data).key == "boards.several_threads"
+
+
+def test_a_typed_header_starts_no_thread():
+    with pytest.raises(UserError, match="number_twice"):
+        parse_threads(article((1, 1), (2, 2), (1, 3), (3, 4)))
+
+
+def test_read_shows_every_thread(cli):
+    data = article((1, 1), (9, 2), (1, 3), (2, 4))
+    posts = json.loads(cli("read", "-", "--json", stdin=data).stdout)["posts"]
+    assert [(post["thread"], post["number"]) for post in posts] == [(0, 1), (0, 9), (1, 1), (1, 2)]
+    assert "Thread 2 of 2" in cli("read", "-", stdin=data).stdout
+
+
+def test_one_copied_post_is_a_thread():
+    assert bodies(f"57 ：名無しさん：{D1} ID:a\n42") == {57: "42"}
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-8-sig"])
+def test_the_oldest_dat_has_commas(encoding):
+    text = "名無し,sage,2000/05/01(月) 01:59, 1＠｀000円 <br> A&ampB &gt&gt1 ,題＠｀その1\r\n"
+    text += ",,2000/05/01(月) 02:00,42,\r\n"
+    title, posts = parse_thread(text.encode(encoding))
+    assert (title, posts[0].mail) == ("題,その1", "sage")
+    assert [(post.number, post.body) for post in posts] == [(1, "1,000円\nA&B >>1"), (2, "42")]
+
+
+def test_a_spreadsheet_of_posts_is_not_taken_for_the_oldest_dat():
+    assert refusal(f"1,名無し,{D1},本文,abc\n".encode()).key == "boards.no_thread"

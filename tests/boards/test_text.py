@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from gm_assist.boards.charset import encode
 from gm_assist.boards.fields import make_post, plain, unpadded
-from gm_assist.boards.limits import DEFAULT_LIMITS, Limits, alterations, body_size, fits, parse_settings
+from gm_assist.boards.indexes import parse_settings, stated_limits
+from gm_assist.boards.limits import DEFAULT_LIMITS, Limits, alterations, body_size, fits
 
 DATE = "2026/01/01(木) 21:00:00.12"
 
@@ -104,8 +105,8 @@ def test_each_limit_is_exact(limit, most, body):
 
 def test_settings_replace_only_what_they_state():
     text = "BBS_LINE_NUMBER=16\r\nBBS_RES_MAX=\r\nBBS_MESSAGE_COUNT=4096\r\nBBS_DATMAX=x\r\n"
-    assert parse_settings(text, "dat") == Limits(lines=32, body=4096)
-    assert parse_settings("ERROR=no such board", "shitaraba") == DEFAULT_LIMITS["shitaraba"]
+    assert stated_limits(parse_settings(text), Limits()) == Limits(lines=32, body=4096)
+    assert stated_limits(parse_settings("ERROR=no such board"), Limits()) == DEFAULT_LIMITS["dat"]
 
 
 def test_alterations_name_the_lines_and_characters():

@@ -6,8 +6,8 @@ from random import Random
 
 from gm_assist.audit import audit
 from gm_assist.boards.address import parse_address
-from gm_assist.boards.limits import parse_settings
-from gm_assist.boards.sources import parse_thread
+from gm_assist.boards.indexes import parse_settings
+from gm_assist.boards.sources import parse_threads
 from gm_assist.campaign.shelf import read_pages
 from gm_assist.messages import UserError
 from gm_assist.rules.dice import parse_roll
@@ -33,7 +33,7 @@ RECORD = (
 
 
 def thread(text):
-    return parse_thread(text.encode())
+    return parse_threads(text.encode())
 
 
 def by_hand(body):
@@ -48,9 +48,14 @@ PARSERS = {
     "rawmode": (thread, f"1<><font color=#FF0000>名★</font><>sage<>{DATE}<>{BODY}<>題<>abc\n"),
     "page": (thread, f"<title>題</title><dl><dt>1 ：<font><b>名</b></font>：{DATE} ID:abc<dd>{BODY}</dl>"),
     "copied text": (thread, f"1 ：名 ◆abcdefghij：{DATE} ID:abc\n　37で\n\n2: 名 {DATE} ID:def\nksk\n"),
+    "comma dat": (thread, f"名,sage,{DATE},{BODY}＠｀&amp,題\n"),
+    "summary article": (
+        thread,
+        f"1: 名 {DATE} ID:a\nx\n9: 名 {DATE} ID:b\ny\n1: 名 2026/01/02(金) 21:00:00 ID:c\nz\n",
+    ),
     "URL": (parse_address, "http://a.example:8080/bbs/test/read.cgi/anka/1700000000/l50?bbs=a&key=1"),
     "board settings": (
-        lambda text: parse_settings(text, "dat"),
+        parse_settings,
         "題\nBBS_LINE_NUMBER=12 \r\nBBS_RES_MAX=1000\n",
     ),
     "number": (lambda text: read_number(text, 1, 100, 20), REPLY),

@@ -61,7 +61,7 @@ def test_a_full_thread_takes_no_more(protocol):
     with PracticeBoard(protocol, cap=3) as board, Client() as client:
         url = board.create_thread("題", "a")
         assert [board.post(url, "a") for _ in range(3)] == [2, 3, None]
-        assert client.send(parse_address(url), Submission("", "", "a")).kind == "refused"
+        assert client.send(parse_address(url), Submission("", "", "a")).kind == "closed"
         assert len(board.posts(url)) == 3
         assert (b"Over 3 Thread" in board.raw(url)) == (protocol == "dat")
 
@@ -110,7 +110,7 @@ def test_dice_follow_the_seed():
 def test_the_board_refuses_what_does_not_fit(protocol, unit, count):
     with PracticeBoard(protocol) as board, Client() as client:
         address = parse_address(board.create_thread("題", "a"))
-        for body, kind in ((unit * count + "a", "posted"), (unit * (count + 1) + "a", "refused")):
+        for body, kind in ((unit * count + "a", "posted"), (unit * (count + 1) + "a", "too_long")):
             assert fits(body, DEFAULT_LIMITS[protocol], protocol) == (kind == "posted")
             assert client.send(address, Submission("", "", body)).kind == kind
 

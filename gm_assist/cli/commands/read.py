@@ -17,15 +17,26 @@ if TYPE_CHECKING:
 @json_option
 def command(source: str, number: str | None, choices: str | None, as_json: bool) -> None:
     """Show a thread's posts. SOURCE is its URL, a saved file, or - for standard input."""
-    from gm_assist.boards.sources import read_source
+    from gm_assist.boards.sources import read_threads
 
     read = reader(number, choices)
-    thread = read_source(source)
-    readings = [(post, read(post) if read else None) for post in thread.posts]
+    threads = read_threads(source)
+    readings = [[(post, read(post) if read else None) for post in thread.posts] for thread in threads]
+    several = len(threads) > 1
     if as_json:
-        print_json({"title": thread.title, "posts": [_as_json(*pair) for pair in readings]})
-    else:
-        echo("\n\n".join([thread.title, *(_as_text(*pair) for pair in readings)]).lstrip("\n"))
+        posts = [
+            _as_json(*pair) | ({"thread": index} if several else {})
+            for index, pairs in enumerate(readings)
+            for pair in pairs
+        ]
+        print_json({"title": threads[0].title, "posts": posts})
+        return
+    blocks = [threads[0].title]
+    for nth, pairs in enumerate(readings, 1):
+        if several:
+            blocks.append(text(message("boards.thread_of", number=nth, count=len(threads))))
+        blocks += [_as_text(*pair) for pair in pairs]
+    echo("\n\n".join(blocks).lstrip("\n"))
 
 
 def _as_json(post: "Post", reading: "Reading | None") -> dict[str, object]:
