@@ -1,6 +1,5 @@
 """The GM's AA, imported from the MLT and AST files that AA editors save."""
 
-import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,30 +7,35 @@ from hashlib import sha256
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from gm_assist.boards.bounds import check_size
-from gm_assist.boards.charset import decode
-from gm_assist.boards.fields import REFERENCE, plain
+from gm_assist.campaign.aa_files import read_text, sheets
+from gm_assist.campaign.faces import face_key
+from gm_assist.campaign.headings import under_headings, without_front
 from gm_assist.campaign.home import Home
 from gm_assist.messages import UserError
 from gm_assist.thread.text import fold
 
-LARGEST_FILE = 16 * 2**20  # bytes; a character's whole collection is a few megabytes
 MOST_PAGES = 20_000  # in a file
 _LONGEST_TITLE = 60  # characters
 _MOST_WORDS = 10
-_SPLIT = re.compile(r"^\[SPLIT\][ \t　]*$\n?", re.MULTILINE)
-_AST_HEAD = re.compile(r"^\[AA\]\[(.*)\][ \t　]*$\n?", re.MULTILINE)
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, name TEXT, digest TEXT, UNIQUE (name, digest));
 CREATE TABLE IF NOT EXISTS pages (file INTEGER, title TEXT, words TEXT, art TEXT);
 CREATE INDEX IF NOT EXISTS pages_by_file ON pages (file, words);
+CREATE TABLE IF NOT EXISTS faces (folded TEXT PRIMARY KEY, name TEXT, art TEXT);
 """
 
 
 class Page(NamedTuple):
     title: str
     art: str
-    file: str = ""
+    file: str = ""  # as read, the collection's own title
+
+
+class Found(NamedTuple):
+    id: int
+    title: str
+    art: str
+    file: str
 
 
 class File(NamedTuple):
@@ -40,39 +44,25 @@ class File(NamedTuple):
     pages: int
 
 
-def read_pages(data: bytes, name: str) -> list[Page]:
-    """The content tells the two formats apart, since files get renamed."""
-    check_size(len(data), name, LARGEST_FILE)
-    text = re.sub(r"\r+\n?", "\n", decode(data, ("utf-8", "cp932"))).rstrip("\x1a")
-    if "\0" in text or text.count("\ufffd") > max(1, len(text) // 100):
-        raise UserError("shelf.not_text", name=name)
-    if text.count("[SPLIT]") + text.count("[AA][") > MOST_PAGES:
-        raise UserError("shelf.too_many_pages", name=name, most=MOST_PAGES)
-    untitled, *titled = _AST_HEAD.split(text)
-    pages = list(_under_headings([art for piece in _SPLIT.split(untitled) if (art := _art(piece))]))
-    pages += [Page(_art(title), _art(art)) for title, art in zip(titled[::2], titled[1::2], strict=True)]
-    if not (pages := [Page(title.strip()[:_LONGEST_TITLE], art) for title, art, _ in pages if art]):
-        raise UserError("shelf.empty_file", name=name)
-    return pages
+def read_collection(data: bytes, name: str) -> list[Page]:
+    found = [
+        (title, art) for title, text in sheets(read_text(data, name), name, MOST_PAGES) if (art := _art(text))
+    ]
+    collection, untitled = without_front([art for title, art in found if title is None])
+    collection = _title([collection])
+    pages = [Page(_title(over) or collection, art, collection) for over, art in under_headings(untitled)]
+    return pages + [Page(_title([title]), art) for title, art in found if title is not None]
+
+
+def _title(headings: list[str]) -> str:
+    return " › ".join(heading.strip()[:_LONGEST_TITLE] for heading in headings)
 
 
 def _art(text: str) -> str:
     """Every space is part of the picture. Only the blank lines around it go."""
-    lines = re.sub(f"(?:{REFERENCE.pattern})+", lambda found: plain(found[0]), text).split("\n")
+    lines = text.split("\n")
     drawn = [number for number, line in enumerate(lines) if line.strip()]
     return "\n".join(lines[drawn[0] : drawn[-1] + 1]) if drawn else ""
-
-
-def _under_headings(arts: list[str]) -> Iterator[Page]:
-    """An MLT has no titles. By custom, a page of one line of words heads the pages after it."""
-    heading = ""
-    for art, following in zip(arts, [*arts[1:], ""], strict=False):
-        if "\n" in art or 2 * sum(map(str.isalnum, art)) < len(fold(art).strip("【】[]")):
-            yield Page(heading, art)
-            continue
-        heading = art
-        if "\n" not in following:
-            yield Page(heading, art)
 
 
 def _searchable(text: str) -> str:
@@ -98,7 +88,10 @@ def shelve(home: Home, uploads: list[tuple[str, list[Page]]]) -> None:
             name, digest = PureWindowsPath(filename).stem, sha256(repr(pages).encode()).hexdigest()
             added = db.execute("INSERT OR IGNORE INTO files (name, digest) VALUES (?, ?)", (name, digest))
             if added.rowcount:
-                rows = ((added.lastrowid, title, _searchable(name + title), art) for title, art, _ in pages)
+                rows = (
+                    (added.lastrowid, title, _searchable(name + own + title), art)
+                    for title, art, own in pages
+                )
                 db.executemany("INSERT INTO pages VALUES (?, ?, ?, ?)", rows)
 
 
@@ -116,14 +109,34 @@ def files(home: Home) -> list[File]:
         return [File(*row) for row in rows]
 
 
-def search(home: Home, query: str, start: int, count: int) -> tuple[list[Page], int]:
+def search(home: Home, query: str, start: int, count: int) -> tuple[list[Found], int]:
     """Some of the pages whose title or file name has every word, and how many there are in all."""
     words = [_searchable(word) for word in query.split()[:_MOST_WORDS]]
     matching = "FROM pages WHERE 1" + " AND instr(words, ?)" * len(words)
     with _opened(home) as db:
         rows = db.execute(
-            "SELECT title, art, (SELECT name FROM files WHERE id = file) "
+            "SELECT rowid, title, art, (SELECT name FROM files WHERE id = file) "
             f"{matching} ORDER BY rowid LIMIT ?, ?",
             (*words, start, count),
         )
-        return [Page(*row) for row in rows], db.execute(f"SELECT count(*) {matching}", words).fetchone()[0]
+        return [Found(*row) for row in rows], db.execute(f"SELECT count(*) {matching}", words).fetchone()[0]
+
+
+def name_face(home: Home, page: int, character: str, look: str) -> None:
+    """The face is a copy, and outlasts its file. It replaces one of the same name."""
+    key = face_key(character, look)
+    with _opened(home) as db:
+        copy = "INSERT OR REPLACE INTO faces SELECT ?, ?, art FROM pages WHERE rowid = ?"
+        if not db.execute(copy, (fold(key), key, page)).rowcount:
+            raise UserError("shelf.page_gone")
+
+
+def forget_face(home: Home, key: str) -> None:
+    with _opened(home) as db:
+        db.execute("DELETE FROM faces WHERE folded = ?", (fold(key),))
+
+
+def faces(home: Home) -> dict[str, str]:
+    """Each face's picture, by a name such as `やる夫:怒り`."""
+    with _opened(home) as db:
+        return dict(db.execute("SELECT name, art FROM faces ORDER BY folded"))

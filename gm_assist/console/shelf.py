@@ -12,7 +12,7 @@ _AT_ONCE = 24
 
 @pages.get("")
 def page() -> str:
-    return render_template("shelf.html", files=shelf.files(home()))
+    return render_template("shelf.html", files=shelf.files(home()), faces=shelf.faces(home()))
 
 
 @pages.post("/search")
@@ -33,7 +33,7 @@ def search() -> Answer:
 @pages.post("")
 def add() -> dict[str, bool]:
     with beside("files"):
-        if not (read := [(name, shelf.read_pages(data, name)) for name, data in uploads("files")]):
+        if not (read := [(name, shelf.read_collection(data, name)) for name, data in uploads("files")]):
             raise UserError("setup.file_needed")
         shelf.shelve(home(), read)
     return {"reload": True}
@@ -42,4 +42,17 @@ def add() -> dict[str, bool]:
 @pages.post("/remove")
 def remove() -> dict[str, bool]:
     shelf.remove(home(), whole("file"))
+    return {"reload": True}
+
+
+@pages.post("/faces")
+def name_face() -> dict[str, bool]:
+    with beside("look"):
+        shelf.name_face(home(), whole("page"), typed("character"), typed("look"))
+    return {"reload": True}
+
+
+@pages.post("/faces/remove")
+def forget_face() -> dict[str, bool]:
+    shelf.forget_face(home(), typed("face"))
     return {"reload": True}

@@ -8,7 +8,7 @@ from gm_assist.audit import audit
 from gm_assist.boards.address import parse_address
 from gm_assist.boards.limits import parse_settings
 from gm_assist.boards.sources import parse_thread
-from gm_assist.campaign.shelf import read_pages
+from gm_assist.campaign.shelf import read_collection
 from gm_assist.messages import UserError
 from gm_assist.rules.dice import parse_roll
 from gm_assist.scenarios import build_game
@@ -70,7 +70,7 @@ PARSERS = {
     "sheet": (lambda text: import_text(text, "a"), (SHEETS / "service.json").read_text("utf-8")),
     "table": (lambda text: import_text(text, "a"), (SHEETS / "table.txt").read_text("utf-8")),
     "AA file": (
-        lambda text: read_pages(text.encode(), "a.mlt"),
+        lambda text: read_collection(text.encode(), "a.mlt"),
         "見出し\n[SPLIT]\n　∧＿∧&#9829;\n（´∀｀）\n[SPLIT]\n",
     ),
 }
