@@ -6,17 +6,20 @@ AA is drawn for ＭＳ Ｐゴシック at 16 px, so widths here are in its pixel
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby, repeat
 from typing import NamedTuple
 
 _NARROW = {
-    3: "',.:;il",
-    4: "!Ij{|}Ｉｉｊｌﾞﾟ",
-    5: " ()[]_fｆｔ",
+    0: "\u200b",
+    1: "\u200a",
+    2: "\u2009",
+    3: "',.:;il\u2006",
+    4: "!Ij{|}Ｉｉｊｌﾞﾟ\u2005",
+    5: " ()[]_fｆｔ\xa0\u2004",
     6: "rtｒ",
     7: "^`gksxz~｡｢｣､･ﾄﾐ",
     8: '"#$%*+-/0123456789<=>?\\abcdehnopquv¨´¶‐‘’“”†‡〈〉《》「」『』【】〔〕゛゜・（）：；［］＾｀'
-    "ｖｘｙｚ｛｝ｧｨｩｪｫｬｭｮｯｰﾉﾋﾒﾖﾘ",
+    "ｖｘｙｚ｛｝ｧｨｩｪｫｬｭｮｯｰﾉﾋﾒﾖﾘ\u2002",
     9: "EFJLTYZyくａｃｅｇｓｦｲｶｸｺｼｿﾀﾂﾇﾌﾗﾚﾛﾜﾝ",
     10: "&ABDHKNPRSUVXwぅィトョＦＪＴＸＹＺｂｄｈｋｎｏｐｑｕｱｳｴｵｷｹｽｾﾁﾃﾅﾆﾈﾊﾍﾎﾏﾓﾕ",
     11: "@CGOQW　、。うゞドノミ，．０１２３４５６７８９ＡＥＬＰＶｻﾑﾔﾙ",
@@ -55,7 +58,16 @@ class Piece(NamedTuple):
 
 
 def width(line: str) -> int:
-    return sum(_WIDTHS.get(sign, _FULL) for sign in line)
+    return sum(map(_WIDTHS.get, line, repeat(_FULL)))
+
+
+def places(line: str) -> list[int]:
+    """Where each character starts, as far as the first that the font lacks, whose width is unknown."""
+    try:
+        re.sub(r"[\xa0\u2002-\u2006\u2009-\u200b]", " ", line).encode("cp932")
+    except UnicodeEncodeError as error:
+        line = line[: error.start + 1]
+    return [0, *accumulate(map(_WIDTHS.get, line[:-1], repeat(_FULL)))]
 
 
 def is_picture_line(line: str) -> bool:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gm_assist.boards.sources import parse_thread
-from gm_assist.thread.pictures import eaten_spaces, is_picture_line, mend_spaces, pieces, width
+from gm_assist.thread.pictures import eaten_spaces, is_picture_line, mend_spaces, pieces, places, width
 
 FACE = """\
 　　　　　＿＿＿_
@@ -121,12 +121,16 @@ def test_a_mended_gap_is_as_wide_as_before():
 
 @given(st.text(" 　\t|あ\n", max_size=80))
 def test_mending_leaves_nothing_to_eat_and_moves_no_stroke_far(text):
-    def places(line):
+    def strokes(line):
         return [width(line[:at]) for at, sign in enumerate(line) if not sign.isspace()]
 
     mended = mend_spaces(text)
     assert eaten_spaces(mended) == [] and mended.split() == text.split()
     assert (mended == text) == (not eaten_spaces(text))
     for before, after in zip(text.split("\n"), mended.split("\n"), strict=True):
-        assert all(abs(a - b) <= 5 for a, b in zip(places(before), places(after), strict=True))
-        assert all(a < b for a, b in pairwise(places(after)))
+        assert all(abs(a - b) <= 5 for a, b in zip(strokes(before), strokes(after), strict=True))
+        assert all(a < b for a, b in pairwise(strokes(after)))
+
+
+def test_characters_are_placed_as_far_as_their_widths_are_known():
+    assert places("　 |\u2009人😀人") == [0, 11, 16, 20, 22, 38]
