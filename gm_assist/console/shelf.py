@@ -45,6 +45,11 @@ def remove() -> dict[str, bool]:
     return {"reload": True}
 
 
+@pages.post("/faces/all")
+def faces() -> Answer:
+    return shown("shelf_faces.html", faces=shelf.faces(home()))
+
+
 @pages.post("/faces")
 def name_face() -> dict[str, bool]:
     with beside("look"):

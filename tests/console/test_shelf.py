@@ -129,9 +129,8 @@ def test_the_first_releases_shelf_opens_whole_and_takes_faces(tmp_path):
 
 def test_a_face_is_named_replaced_and_outlasts_its_file(table):
     def shown():
-        return {
-            face.b.text: face.select_one(".aa").text for face in table.page("/shelf").select("#faces figure")
-        }
+        page = BeautifulSoup(table.submit("/shelf/faces/all")["html"], "lxml")
+        return {face.b.text: face.select_one(".aa").text for face in page("figure")}
 
     table.send("/shelf", files=[(BytesIO(saved(AST)), "a.ast")])
     assert table.send("/shelf/faces", page=1, character="ネコ", look="a:b")["field"] == "look"
