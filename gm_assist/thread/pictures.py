@@ -6,7 +6,7 @@ AA is drawn for ＭＳ Ｐゴシック at 16 px, so widths here are in its pixel
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby, repeat
+from itertools import accumulate, groupby, pairwise, repeat
 from typing import NamedTuple
 
 _NARROW = {
@@ -46,7 +46,7 @@ _ROW = re.compile(rf"(?:{_LABEL}{{1,2}}\s?)?((?:[{_CELL}一-龠@＠A-ZＡ-Ｚ] ?
 _MARGIN = re.compile(r"\s\s|\s?(?:[一二三四五六七八九十＿]{3}|\S[=＝])")  # speech; a map's columns, or legend
 _EATEN = re.compile(r"\t+|^ +|  +")
 _FRAGMENT = 2  # lines: a moon or a shadow, which is no picture by itself
-_WIDEST_SEAM = 3  # lines with nothing drawn, inside one picture
+_WIDEST_SEAM = 4  # lines with nothing drawn, inside one picture
 _MOST_BESIDE = 6  # lines of speech above or below a picture
 _TALLEST = 60  # lines, past which fragments are taken for pictures of their own
 
@@ -137,16 +137,17 @@ def _pictures(lines: Sequence[str], fits: Callable[[str], bool] | None) -> Itera
     def held(start: int, stop: int) -> bool:
         return fits is None or fits("\n".join(lines[start:stop]))
 
-    groups: list[list[range]] = []
-    for drawing in _drawings(lines):
-        if groups and drawing.start - groups[-1][-1].stop <= _WIDEST_SEAM:
-            groups[-1].append(drawing)
-        else:
-            groups.append([drawing])
-    for picture, *others in groups:
-        if fits and others and held(picture.start, others[-1].stop):
-            yield range(picture.start, others[-1].stop)
-            continue
+    def parted(drawings: list[range], seam: int) -> Iterator[range]:
+        """What no post holds is parted at its widest gaps first."""
+        for group in _within(seam, drawings, lines):
+            if len(group) == 1 or (fits and held(group[0].start, group[-1].stop)):
+                yield range(group[0].start, group[-1].stop)
+            elif fits and seam > 1:
+                yield from parted(group, seam - 1)
+            else:
+                yield from by_shape(*group)
+
+    def by_shape(picture: range, *others: range) -> Iterator[range]:
         for below in others:
             both = range(picture.start, below.stop)
             small = min(len(picture), len(below)) <= _FRAGMENT and len(both) <= _TALLEST
@@ -157,6 +158,19 @@ def _pictures(lines: Sequence[str], fits: Callable[[str], bool] | None) -> Itera
                 yield picture
                 picture = below
         yield picture
+
+    return parted(list(_drawings(lines)), _WIDEST_SEAM)
+
+
+def _within(seam: int, drawings: list[range], lines: Sequence[str]) -> list[list[range]]:
+    """Groups with no gap wider than `seam` lines. Words in a gap count as one line more."""
+    groups = [drawings[:1]] if drawings else []
+    for above, below in pairwise(drawings):
+        gap = lines[above.stop : below.start]
+        if len(gap) + (not all(map(_is_blank, gap))) > seam:
+            groups.append([])
+        groups[-1].append(below)
+    return groups
 
 
 def _drawings(lines: Sequence[str]) -> Iterator[range]:

@@ -87,6 +87,12 @@ def test_drawings_close_together_are_one_picture_if_a_post_holds_them():
     assert cut(scene, lambda post: post.count("\n") < 5) == cut(scene) == [BOX, CAT]
 
 
+@pytest.mark.parametrize("between", [["", ""], ["「おはよう」"], ["", "そのころ港では。", ""]])
+def test_panels_part_at_their_widest_gaps(between):
+    scene = [*BOX, "", *CAT]
+    assert cut([*scene, *between] * 20, lambda post: post.count("\n") < 30) == [scene] * 20
+
+
 def test_paragraphs_and_blank_lines_are_pieces_of_their_own():
     assert pieces(["朝。", "昼。", "", "", "夜。"]) == [(0, 2, False), (2, 4, False), (4, 5, False)]
 
