@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import islice, product
 
-ENCODINGS = {"shitaraba": "cp51932", "dat": "cp932"}  # of the threads that a practice board serves
+ENCODINGS = {"shitaraba": "cp51932", "dat": "cp932"}  # of the frozen fixtures' threads
 
 _MICROSOFT_FORMS = dict(zip("〜‖−¢£¬", "～∥－￠￡￢", strict=True))
 _JAPANESE_FIELD = re.compile(rb"[\x80-\xff][^<>\n]*")

@@ -60,7 +60,7 @@ def judge(answer: Answer, submission: Submission) -> Sent:
     lines = _lines(page)
     words = _own_words(lines, submission)
     reason = _without_keys(words, submission)[:_LONGEST_REASON] or f"HTTP {answer.status}"
-    heading = _heading(page, words)
+    heading = _heading(page, "" if marker else words)
     words = unicodedata.normalize("NFKC", words)
     failed = marker == "error" or bool(
         re.search("ERROR|規制中", heading) or page.find("meta", {"name": "error_code"})

@@ -6,10 +6,9 @@ from dataclasses import replace
 from typing import Any, Self
 
 from gm_assist.boards.address import parse_address
-from gm_assist.boards.charset import ENCODINGS
 from gm_assist.boards.limits import DEFAULT_LIMITS, Limits
-from gm_assist.boards.lines import parse_dat, parse_rawmode
 from gm_assist.boards.protocols.dat import EDDIST
+from gm_assist.practice.animanch import AnimanchSite, thread_page
 from gm_assist.practice.forum import Forum
 from gm_assist.practice.habits import Habits
 from gm_assist.practice.server import FAULTS, Server
@@ -41,7 +40,7 @@ class PracticeBoard:
         self.habits = Habits(**habits)
         limits = limits or (EDDIST if self.habits.eddist else DEFAULT_LIMITS[protocol])
         self._forum = Forum(protocol, replace(limits, posts=cap, interval=interval), seed, clock, self.habits)
-        self._site = Site(self._forum, consent, settings)
+        self._site = (AnimanchSite if protocol == "animanch" else Site)(self._forum, consent, settings)
 
     def __enter__(self) -> Self:
         self._server = Server(self._site)
@@ -61,13 +60,15 @@ class PracticeBoard:
             return self._forum.add(self._thread(url), body, name, "", who)
 
     def posts(self, url: str) -> list[Post]:
-        protocol = self._forum.protocol
-        lines = self.raw(url).decode(ENCODINGS[protocol]).split("\n")[:-1]
-        return (parse_dat(lines) if protocol == "dat" else parse_rawmode(lines)).posts
+        speaks = parse_address(url).speaks
+        return [
+            post for thread in speaks.parse(self.raw(url).decode(speaks.encoding)) for post in thread.posts
+        ]
 
     def raw(self, url: str) -> bytes:
         with self._server.lock:
-            return bytes(self._thread(url).data)
+            thread = self._thread(url)
+            return thread_page(thread).encode() if self._forum.protocol == "animanch" else bytes(thread.data)
 
     def urls(self) -> list[str]:
         with self._server.lock:

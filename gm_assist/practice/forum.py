@@ -17,8 +17,11 @@ from gm_assist.practice.habits import Habits
 from gm_assist.practice.storage import Entry, StoredThread, stored_date, stored_name, stored_text
 from gm_assist.thread.post import JAPAN
 
-BOARDS = {"dat": "anka", "shitaraba": "otaku/1"}
-_DICE = re.compile(r"!([1-9])[dD]([1-9][0-9]{0,3})")
+BOARDS = {"dat": "anka", "shitaraba": "otaku/1", "animanch": "board"}
+_DICE = {
+    "dat": re.compile(r"!([1-9])[dD]([1-9][0-9]{0,3})"),
+    "animanch": re.compile(r"dice([1-9])d([1-9][0-9]{0,3})="),
+}
 _EXTEND = re.compile(r"!extend:(\w*:\w*:([1-9][0-9]{0,4}):[0-9]{1,5})(?=<br>|$)")
 
 
@@ -47,8 +50,8 @@ class Forum:
         now, number = self.clock(), thread.count + 1
         body, poster = stored_text(self._masked(body), self.protocol, "<br>"), self._id(who, now)
         family = thread.address.family
+        body = self._rolled(body, thread)
         if self.protocol == "dat":
-            body = self._rolled(body, thread)
             poster += "(主)" if who == thread.owner else ""
             family = "0ch10" if self.habits.ten_character_trips else family
             if number == 1 and (extend := _EXTEND.match(body)):
@@ -136,12 +139,15 @@ class Forum:
         return digest if self.protocol == "dat" else f"{digest.replace('+', '.')}0"
 
     def _rolled(self, body: str, thread: StoredThread) -> str:
-        if not (self.habits.dice and _DICE.search(body)):
+        command = _DICE.get(self.protocol)
+        if not (self.habits.dice and command and command.search(body)):
             return body
         dice = random.Random(f"{self.seed} {list(self.threads).index(thread.address.key)} {thread.written}")
 
         def result(found: re.Match[str]) -> str:
-            total = sum(dice.randint(1, int(found[2])) for _ in range(int(found[1])))
-            return f"【{found[1]}D{found[2]}:{total}】"
+            faces = [dice.randint(1, int(found[2])) for _ in range(int(found[1]))]
+            if self.protocol == "animanch":
+                return f"{found[0]}{' '.join(map(str, faces))} ({sum(faces)})"
+            return f"【{found[1]}D{found[2]}:{sum(faces)}】"
 
-        return _DICE.sub(result, body)
+        return command.sub(result, body)

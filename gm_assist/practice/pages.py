@@ -4,7 +4,7 @@ from html import escape
 
 from gm_assist.practice.storage import Entry, StoredThread
 
-CHARSETS = {"dat": "Shift_JIS", "shitaraba": "EUC-JP"}
+CHARSETS = {"dat": "Shift_JIS", "shitaraba": "EUC-JP", "animanch": "UTF-8"}
 _STYLE = (
     "body{background:#efefef;max-width:60em;margin:1em auto;padding:0 1em;"
     "font-family:'MS PGothic',sans-serif}"

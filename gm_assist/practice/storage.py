@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from gm_assist.boards.address import Address
-from gm_assist.boards.charset import ENCODINGS, encode
+from gm_assist.boards.charset import encode
 from gm_assist.boards.protocols import PROTOCOLS
 from gm_assist.thread.post import JAPAN
 from gm_assist.thread.trips import trip
 
 NAMELESS = "名無しさん"
-DELETE_WORDS = {"dat": "あぼーん", "shitaraba": "＜削除＞"}
+DELETE_WORDS = {"dat": "あぼーん", "shitaraba": "＜削除＞", "animanch": "このレスは削除されています"}
 _ANCHOR = re.compile(r"&gt;&gt;([0-9]{1,5})")
 
 
@@ -26,6 +26,7 @@ class Entry:
     date: str
     id: str
     body: str
+    hidden: bool = False  # deleted on あにまん, which keeps the name and the date
 
     @property
     def date_and_id(self) -> str:
@@ -62,6 +63,8 @@ class StoredThread:
         self._change(now)
         word, later = DELETE_WORDS[self.address.protocol], self.entries[index + 1 :]
         left = [] if invisible else [Entry(number, word, word, word, "", word)]
+        if self.address.protocol == "animanch":
+            left = [replace(self.entries[index], body=word, hidden=True)]
         if invisible and self.address.protocol == "dat":
             later = [_moved_up(entry, number) for entry in later]
         self.entries = self.entries[:index] + left + later
@@ -87,7 +90,7 @@ class StoredThread:
             fields = [entry.date] * 5
         else:
             fields = [entry.name, entry.mail, entry.date_and_id, entry.body, title]
-        return encode("<>".join(fields) + "\n", ENCODINGS[self.address.protocol])
+        return encode("<>".join(fields) + "\n", self.address.speaks.encoding)
 
     def _change(self, now: float) -> None:
         self._before = self.entries, len(self.entries), self.modified
@@ -112,7 +115,7 @@ def stored_text(text: str, protocol: str, newline: str = "") -> str:
 def stored_name(field: str, protocol: str, family: str) -> str:
     shown, *key = re.split("[#＃]", field, maxsplit=1)
     name = stored_text(shown, protocol).replace("◆", "◇").replace("★", "☆")
-    made = trip(key[0], family) if key else ""
+    made = trip(key[0], family) if key and PROTOCOLS[protocol].has_trips else ""
     if not made:
         return name or NAMELESS
     return f"{name} </b>◆{made} <b>" if protocol == "dat" else f"{name}</b> ◆{made}<b>"
@@ -121,4 +124,6 @@ def stored_name(field: str, protocol: str, family: str) -> str:
 def stored_date(now: float, protocol: str) -> str:
     moment = datetime.fromtimestamp(now, JAPAN)
     date = f"{moment:%Y/%m/%d}({'月火水木金土日'[moment.weekday()]}) {moment:%H:%M:%S}"
+    if protocol == "animanch":
+        return date[2:]
     return f"{date}.{moment.microsecond // 10_000:02}" if protocol == "dat" else date

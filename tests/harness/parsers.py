@@ -53,6 +53,13 @@ PARSERS = {
         thread,
         f"1: 名 {DATE} ID:a\nx\n9: 名 {DATE} ID:b\ny\n1: 名 2026/01/02(金) 21:00:00 ID:c\nz\n",
     ),
+    "animanch page": (
+        thread,
+        '<h1 id="threadTitle">題</h1><li id="res1"><b class="resname">名</b>'
+        f'<i class="resposted">{DATE}</i>'
+        f'<div class="resbody"><p>{BODY}</p><blockquote>a</blockquote></div></li>',
+    ),
+    "animanch text": (thread, f"題\n1名{DATE[2:]}報告\n37\n>>2\n21{DATE[2:]}報告\n>>1\n"),
     "URL": (parse_address, "http://a.example:8080/bbs/test/read.cgi/anka/1700000000/l50?bbs=a&key=1"),
     "board settings": (
         parse_settings,

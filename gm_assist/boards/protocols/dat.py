@@ -36,7 +36,7 @@ _FAMILIES = {
 }
 _BOARD = r"(?P<board>[\w-]+)"
 _ARCHIVE = re.compile(r"/(?:kako|oyster)/\d+/")
-_AWAITING_ARCHIVE = re.compile("html化待ち|html化されるのを待|dat落ち|過去ログ倉庫に格納", re.IGNORECASE)
+_AWAITING_ARCHIVE = re.compile("<title>html化待ち|過去ログ倉庫に格納されて", re.IGNORECASE)
 _COMMAS = re.compile(r"(?!1,)[^,\n]*,[^,\n]*,[0-9]{2,4}/[0-9]{1,2}/[0-9][^,\n]*,[^,\n]*,")
 # These are sought after an `<hr>`, where a board answers a command. A typed one is stored escaped.
 _EXTEND = re.compile(r"VIPQ2_EXTDAT: [^:]*:(?P<slip>[^:]*):(?P<cap>[^:]*):(?P<size>[^:]*):(?P<taken>[^:]*)")
