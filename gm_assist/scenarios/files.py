@@ -1,12 +1,13 @@
 """Finding and reading a scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from gm_assist.messages import UserError
+from gm_assist.scenarios.bundle import LARGEST_BUNDLE, is_bundle, read_bundle
 from gm_assist.scenarios.settings import plain_data
-from gm_assist.scenarios.toml import parse_toml, read_bytes
+from gm_assist.scenarios.toml import parse_toml, read_bytes, read_start
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in the wheel, and beside it in a checkout.
@@ -33,37 +34,42 @@ def locate(file_or_name: str) -> Path:
 
 
 def read_scenario(file_or_name: str) -> dict[str, Any]:
+    """Of a bundle, the latest."""
+    return read_scenarios(file_or_name)[-1]
+
+
+def read_scenarios(file_or_name: str) -> list[dict[str, Any]]:
     """Plain data with any CSV rows merged in, so that a campaign can keep its own copy."""
     path = locate(file_or_name)
     try:
-        content = read_bytes(path)
+        content = read_start(path, LARGEST_BUNDLE + 1)
     except UserError as error:
         if error.message.key != "scenario.no_file":
             raise
         raise UserError("scenario.not_found", name=file_or_name, bundled=", ".join(bundled())) from None
-    data = _parsed(content, file_or_name)
-    for key, section in CSV_KEYS.items():
-        if key in data:
-            from gm_assist.scenarios.roster import read_roster
-
-            listed, table = data.get(section, []), data.pop(key)
-            if not (isinstance(table, str) and isinstance(listed, list)):
-                raise UserError("scenario.bad_csv_key", name=file_or_name, key=key, section=section)
-            data[section] = listed + read_roster(path.parent / table, section, data.get("stats"))
-    return data
+    return parse_scenarios(content, file_or_name, lambda table: read_bytes(path.parent / table))
 
 
 def parse_scenario(data: bytes, name: str) -> dict[str, Any]:
-    """An upload, which may name no other file."""
-    parsed = _parsed(data, name)
-    for key in CSV_KEYS.keys() & parsed.keys():
-        raise UserError("scenario.csv_in_upload", name=name, key=key)
-    return parsed
+    """An upload, which may name no other file. Of a bundle, the latest."""
+    return parse_scenarios(data, name)[-1]
 
 
-def _parsed(content: bytes, name: str) -> dict[str, Any]:
-    try:
-        data: dict[str, Any] = plain_data(parse_toml(content, name))
-    except RecursionError:
-        raise UserError("scenario.too_deep", name=name) from None
-    return data
+def parse_scenarios(
+    data: bytes, name: str, roster: Callable[[str], bytes] | None = None
+) -> list[dict[str, Any]]:
+    """A plain scenario is a list of one. `roster` gives a CSV file by the name that the scenario has for it."""
+    if is_bundle(data):
+        return read_bundle(data, name)
+    parsed = plain_data(parse_toml(data, name))
+    for key, section in CSV_KEYS.items():
+        if key in parsed:
+            from gm_assist.scenarios.rows import read_rows
+
+            listed, table = parsed.get(section, []), parsed.pop(key)
+            if not roster:
+                raise UserError("scenario.csv_in_upload", name=name, key=key)
+            if not (isinstance(table, str) and isinstance(listed, list)):
+                raise UserError("scenario.bad_csv_key", name=name, key=key, section=section)
+            parsed[section] = listed + read_rows(roster(table), table, section, parsed.get("stats"))
+    return [parsed]

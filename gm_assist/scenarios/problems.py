@@ -46,22 +46,26 @@ def validated(model: type[M], data: Mapping[str, Any], name: str) -> M:
 
 
 def refusal(error: ValidationError, model: object, data: Mapping[str, Any], name: str) -> UserError:
-    """An error whose type has a dot in it is one of ours: the type is the key of its message."""
+    found, more = located(error, model)
+    problems = [_placed(location, problem, data) for location, problem in found]
+    if more:
+        problems.append(message("scenario.more", count=more))
+    return UserError("scenario.problems", name=name, problems=problems)
+
+
+def located(error: ValidationError, model: object) -> tuple[list[tuple[Location, Message]], int]:
+    """The first problems, each with its place, and how many more there are."""
     errors = error.errors(include_url=False)
     # A list whose entries were refused is also called too short, which would only mislead.
     parents = {each["loc"][:depth] for each in errors for depth in range(len(each["loc"]))}
     errors = [each for each in errors if each["type"] != "too_short" or each["loc"] not in parents]
-    problems = [_placed(each, model, data) for each in errors[:MOST_SHOWN]]
-    if len(errors) > MOST_SHOWN:
-        problems.append(message("scenario.more", count=len(errors) - MOST_SHOWN))
-    return UserError("scenario.problems", name=name, problems=problems)
+    return [(each["loc"], _problem(each, model)) for each in errors[:MOST_SHOWN]], len(errors[MOST_SHOWN:])
 
 
-def _placed(error: ErrorDetails, model: object, data: object) -> Message:
-    problem = _problem(error, model)
-    if not error["loc"]:
+def _placed(location: Location, problem: Message, data: object) -> Message:
+    if not location:
         return message("scenario.problem", problem=problem)
-    return message("scenario.problem_at", place=_place(error["loc"], data), problem=problem)
+    return message("scenario.problem_at", place=_place(location, data), problem=problem)
 
 
 def _place(location: Location, data: Any) -> str:
@@ -78,6 +82,7 @@ def _place(location: Location, data: Any) -> str:
 
 
 def _problem(error: ErrorDetails, model: object) -> Message:
+    """An error whose type has a dot in it is one of ours: the type is the key of its message."""
     kind, context, value = error["type"], error.get("ctx", {}), _shown(error["input"])
     if "." in kind:
         return Message(kind, context)
