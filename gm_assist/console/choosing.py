@@ -1,23 +1,48 @@
-"""The scenario that a form names: a bundled one, a campaign's own copy, or an upload."""
+"""The scenario that a form names: a bundled one, a saved one, a campaign's own copy, or an upload."""
 
 from functools import cache
 from typing import Any
 
-from gm_assist.console.web import beside, home, typed, uploads
+from flask import request
+
+from gm_assist.console.web import beside, home, t, typed, uploads
 from gm_assist.messages import UserError
-from gm_assist.scenarios import bundled, parse_scenario, read_scenario, with_settings
+from gm_assist.scenarios import (
+    bundled,
+    parse_scenario,
+    read_saved,
+    read_scenario,
+    saved_scenarios,
+    with_settings,
+)
 
 UPLOAD = "upload:"
 OF_CAMPAIGN = "campaign:"
+SAVED_ONE = "saved:"
 
 
 @cache
-def titles(game: str | None = None) -> dict[str, str]:
-    """Of the bundled scenarios, the default first."""
+def bundled_titles(game: str | None = None) -> dict[str, str]:
+    """The default first."""
     found = {name: read_scenario(name) for name in sorted(bundled(), key=lambda name: name != "castle")}
     return {
         name: data["title"] for name, data in found.items() if game in (None, data.get("game", "dungeon"))
     }
+
+
+def titles(game: str | None = None) -> dict[str, str]:
+    """Of the bundled and the saved scenarios. The one that the page's address names comes first."""
+    found = bundled_titles(game) | {
+        SAVED_ONE + each.name: t("editor.saved_one", title=each.title, name=each.name)
+        for each in saved_scenarios(home().root)
+        if not each.unreadable and game in (None, each.game)
+    }
+    return dict(sorted(found.items(), key=lambda pair: pair[0] != request.args.get("scenario")))
+
+
+def campaign_scenario(name: str) -> dict[str, Any]:
+    setup = home().open(name).setup
+    return with_settings(setup.scenario, setup.settings)
 
 
 def scenario_field() -> str:
@@ -26,13 +51,15 @@ def scenario_field() -> str:
 
 def chosen_scenario() -> tuple[dict[str, Any], str]:
     """Its data, and what messages call it. A form never names a path."""
-    choice = typed("scenario")
+    choice = typed("scenario") if request.method == "POST" else request.args.get("scenario", "castle")
+    name = choice.partition(":")[2]
     with beside(scenario_field()):
         if choice in bundled():
             return read_scenario(choice), choice
+        if choice.startswith(SAVED_ONE):
+            return read_saved(home().root, name), f"{name}.toml"
         if choice.startswith(OF_CAMPAIGN):
-            campaign = home().open(choice.removeprefix(OF_CAMPAIGN))
-            return with_settings(campaign.setup.scenario, campaign.setup.settings), campaign.name
-        for name, data in uploads("scenario_file"):
-            return parse_scenario(data, name), name
+            return campaign_scenario(name), name
+        for file, data in uploads("scenario_file"):
+            return parse_scenario(data, file), file
         raise UserError("setup.file_needed")

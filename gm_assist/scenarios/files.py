@@ -58,7 +58,7 @@ def parse_scenario(data: bytes, name: str) -> dict[str, Any]:
 def parse_scenarios(
     data: bytes, name: str, roster: Callable[[str], bytes] | None = None
 ) -> list[dict[str, Any]]:
-    """A plain scenario is a list of one. `roster` gives a CSV file by the name that the scenario has for it."""
+    """A plain scenario is a list of one. `roster` gives a CSV file by the scenario's name for it."""
     if is_bundle(data):
         return read_bundle(data, name)
     parsed = plain_data(parse_toml(data, name))
