@@ -27,9 +27,9 @@ _COMMAND = re.compile(r"(?:[^ ]|(?<=[-+*/<>=(\[,]) | (?=[-+*/<>=)\],]|!=|\[ ?[0-
 _STRAY = re.compile(
     r"(?:[0-9]+(?:以[上下]|未満)?|[0-9]*[DB][0-9]*|[KD][HL][0-9]*)(?![^-+*/<>= ])", re.IGNORECASE
 )
-_ACTION = re.compile(
-    r"(\d{1,9})R>=(\d{1,9})(?:\[(\d{0,9})(?:,(\d{0,9})(?:,(?:(\d{1,9})(S?))?)?)?\])?", re.ASCII
-)
+_DASHED_COMMENT = re.compile(r" -+ ?(?![-+0-9(]|D[0-9(])(?=[^ ])", re.IGNORECASE)  # 2D6+5 - 回避
+# A pool has its sides after the R, and a Satasupe check has none.
+_ACTION = re.compile(r"([0-9]+|\([^DB]*\))R>=([^\[\]]+)(?:\[([^,]*)(?:,([^,]*)(?:,(?:(.+?)(S?))?)?)?\])?")
 _D66 = re.compile(r"1?D66([NASD]?)")
 _POOL = re.compile(r"(?:[0-9]+|\([^DB]*?\))([BRU])[0-9(]")
 
@@ -61,7 +61,8 @@ def _split(text: str) -> tuple[str, str]:
     signed = text if text.isascii() else text.translate(_SIGNS)
     if " " not in text:
         return signed.upper(), ""
-    found = _COMMAND.match(signed)
+    dash = _DASHED_COMMENT.search(signed)
+    found = _COMMAND.match(signed, 0, dash.start() if dash else len(signed))
     assert found
     comment = " ".join(text.split(" ")[found[0].count(" ") + 1 :])
     if _STRAY.match(signed, found.end() + 1):
@@ -71,7 +72,7 @@ def _split(text: str) -> tuple[str, str]:
 
 def _command(notation: str, game: str) -> Command:
     if found := _ACTION.fullmatch(notation):
-        return _action(*found.groups())
+        return _action(found)
     if found := _D66.fullmatch(notation):
         return D66(found[1].replace("S", "A") or ("A" if game == "satasupe" else "N"))
     command: Command
@@ -94,18 +95,26 @@ def _command(notation: str, game: str) -> Command:
     return command
 
 
-def _action(rolls: str, difficulty: str, stop_at: str, fumble_rate: str, hissatsu: str, stop: str) -> Action:
-    marks = int(hissatsu or 0)
-    return Action(
-        Check(
-            int(rolls),
-            int(difficulty),
-            int(stop_at or 0) or None,
-            int(fumble_rate or 0) or 1,
-            marks if 0 < marks <= HARDEST else None,
-            bool(stop),
-        )
+def _constant(notation: str, start: int, end: int) -> int:
+    """One figure of a Satasupe check, which may be arithmetic, or left out."""
+    if not (part := notation[start:end]):
+        return 0
+    if re.fullmatch("[0-9]{1,9}", part):
+        return int(part)
+    parser = Parser(notation[:end], start)
+    value = parser.constant()
+    parser.finish()
+    if value < 0:
+        raise UserError("dice.negative", part=part)
+    return value
+
+
+def _action(found: re.Match[str]) -> Action:
+    rolls, difficulty, stop_at, fumble_rate, hissatsu = (
+        _constant(found.string, *found.span(group)) for group in range(1, 6)
     )
+    marks = hissatsu if 0 < hissatsu <= HARDEST else None
+    return Action(Check(rolls, difficulty, stop_at or None, fumble_rate or 1, marks, bool(found[6])))
 
 
 def _pool(parser: Parser, letter: str) -> Pool | OpenEnded:

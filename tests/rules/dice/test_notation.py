@@ -39,12 +39,31 @@ def scripted(text, faces, game="dicebot"):
         ("3R >= 7 [1, 2]", "3R>=7[1,2]", ""),
         ("３ｒ＞＝７「１、２」", "3R>=7[1,2]", ""),
         ("2D6 「いくぞ」", "2D6", "「いくぞ」"),
+        ("2D6+5 - 回避", "2D6+5", "- 回避"),
+        ("2D6+5 ー 回避", "2D6+5", "ー 回避"),
+        ("2D6 - 1 -- dodge - twice", "2D6-1", "-- dodge - twice"),
+        ("2D6 -回避", "2D6", "-回避"),
+        ("2D6 - D4 毒", "2D6-D4", "毒"),
+        ("2D6 攻撃 - 一回目", "2D6", "攻撃 - 一回目"),
         ("choice[剣、盾] どっち", "choice[剣、盾]", "どっち"),
     ],
 )
 def test_spaces_and_widths_change_nothing(text, notation, comment):
     roll = parse_roll(text)
     assert (roll.notation, roll.comment, roll.command) == (notation, comment, parse_roll(notation).command)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("(3+1)R>=7", "4R>=7"),
+        ("5R>=(7+1)", "5R>=8"),
+        ("5R >= 7 + 2 - 1", "5R>=8"),
+        ("（９／２）Ｒ≧（７＋１）［（１＋１），３－１，（１２－１）Ｓ］", "4R>=8[2,2,11S]"),
+    ],
+)
+def test_a_satasupe_check_takes_arithmetic(text, plain):
+    assert parse_roll(text).command == parse_roll(plain).command
 
 
 @pytest.mark.parametrize(
@@ -72,6 +91,12 @@ def test_spaces_and_widths_change_nothing(text, notation, comment):
         ("1D 100", "unreadable"),
         ("4D6 KH3", "unreadable"),
         ("2D6 1D4", "unreadable"),
+        ("2D6 - 1 -", "unfinished"),
+        ("2D6 + 筋力", "unreadable"),
+        ("(1-3)R>=7", "negative"),
+        ("3R>=1D6", "needs_number"),
+        ("3R>=7[1,2,3,4]", "unreadable"),
+        ("(100+1)R>=7", "dice_count"),
         ("2D6²", "unreadable"),
         ("2B6+1", "unreadable"),
         ("1D6>=1D6", "needs_number"),
