@@ -3,10 +3,15 @@
 import html
 import re
 import unicodedata
+from itertools import islice
 
 KANJI = "一-龥々〆"
 KATAKANA = "ァ-ヺー"
 HIRAGANA = "ぁ-ゖ"
+LETTER = f"0-9a-z{KANJI}{HIRAGANA}ァ-ヺ"
+
+_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_TO_HIRAGANA = {code: other for other, code in _TO_KATAKANA.items()}
 
 _BREAK = re.compile(r"<br ?/?>|<hr ?/?>|\r\n?", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:a|b|i|u|s|em|strong|small|span|font|div|img)(?: [^<>]*)?>", re.IGNORECASE)
@@ -24,6 +29,11 @@ _FOLDABLE = re.compile("[^²³¹⁰-₉①-⓿❶-➓㉑-㉟㊱-㊿Ⅰ-ⅿ¼-¾�
 _FACE = re.compile(
     rf"m?\((?=[^()]*(?:[^\w\s()!?.,~%/+-]|[дωε_]|\dw\d))[^()\n{KANJI}{HIRAGANA}ァ-ヺ]{{2,16}}\)[mbv]?"
 )
+_STROKES = r"|｜/／\\＼_＿￣´｀`'ヽヾ丶ゝ∧∨∠⌒─-╋≡彡;；‐¨ﾞ"
+_DRAWN_LINE = re.compile(rf"^(?:[^{_STROKES}\n]*+[{_STROKES}]){{2}}", re.MULTILINE)
+# Up to a line's last stroke, short of any hiragana but those that are drawn with.
+_DRAWING = re.compile(rf"^(?:[^{HIRAGANA}\n]++|[くしつっのへこいじぅ])*+", re.MULTILINE)
+_LAST_STROKE = re.compile(f".*[{_STROKES}]")
 _PLAIN = re.compile(rf"[1-9][0-9]{{0,8}}|[a-z]|[{KANJI}]|[{KANJI}]{{2,4}}|[{KATAKANA}]{{2,8}}")
 
 
@@ -35,7 +45,10 @@ def unmarked(body: str) -> str:
 
 def spoken(body: str) -> str:
     """The body without links, URLs and quoted lines."""
-    lines = LINK.sub(" ", _URL.sub(" ", _QUOTE.sub("", unmarked(body)))).split("\n")
+    text = unmarked(body)
+    points = any(mark in text for mark in ">＞≫》")  # searching costs more than all the rest
+    text = _URL.sub(" ", _QUOTE.sub("", text) if points else text)
+    lines = (LINK.sub(" ", text) if points else text).split("\n")
     return "\n".join(filter(None, map(str.strip, lines)))
 
 
@@ -45,9 +58,31 @@ def normal(text: str) -> str:
     return folded.lower().replace("〜", "~").replace("−", "-")
 
 
+def katakana(text: str) -> str:
+    return text.translate(_TO_KATAKANA)
+
+
+def hiragana(text: str) -> str:
+    return text.translate(_TO_HIRAGANA)
+
+
+def is_picture(said: str) -> bool:
+    """AA: three lines or more with strokes in them."""
+    return len(list(islice(_DRAWN_LINE.finditer(said), 3))) == 3
+
+
 def words(body: str) -> str:
-    """What the readers search: the spoken text in normal form, with faces such as (・3・) taken out."""
-    return _FACE.sub("☺", normal(spoken(body)))
+    """What the readers search: the spoken text in normal form. A face is ☺, and a line of AA one stroke."""
+    said = spoken(body)
+    if is_picture(said):
+        said = _DRAWING.sub(_undrawn, said)
+    text = normal(said)
+    return _FACE.sub("☺", text) if ")" in text else text
+
+
+def _undrawn(line: re.Match[str]) -> str:
+    drawn = _LAST_STROKE.match(line[0])
+    return f"|{line[0][drawn.end() :]}" if drawn else line[0]
 
 
 def is_plain(body: str) -> bool:

@@ -1,6 +1,9 @@
 """Numbers as Japanese writes them: in digits, kanji or kana."""
 
 import re
+import unicodedata
+
+from gm_assist.thread.replies.body import katakana
 
 _KANJI_DIGITS = str.maketrans("〇零一壱二弐三参四五伍六七八九拾", "001122334556789十")
 _COUNTED = re.compile("(?:([1-9]?)(千))?(?:([1-9]?)(百))?(?:([1-9]?)(十))?([1-9]?)")
@@ -9,8 +12,7 @@ _SOUNDS = {
     "さん": "三", "よん": "四", "ご": "五", "ろく": "六", "なな": "七", "しち": "七", "はち": "八",
     "ぜろ": "零",
 }  # fmt: skip
-_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ"))}
-_SOUNDS |= {sound.translate(_TO_KATAKANA): kanji for sound, kanji in _SOUNDS.items()}
+_SOUNDS |= {katakana(sound): kanji for sound, kanji in _SOUNDS.items()}
 _SOUND = re.compile("|".join(_SOUNDS))
 
 KANJI_NUMBER = "[〇零一壱二弐三参四五伍六七八九十拾百千]+"
@@ -18,8 +20,17 @@ KANA_NUMBER = f"(?:{_SOUND.pattern})+"
 LONGEST = 9  # characters; anything longer is no answer
 
 
+def figure(written: str) -> int | None:
+    """A numeral, or one ornate sign such as ②."""
+    if len(written) == 1 and written.isnumeric():
+        return int(unicodedata.numeric(written))
+    return numeral(written) if len(written) > 1 else None
+
+
 def numeral(text: str) -> int | None:
     """42, 四十二, 四二 or よんじゅうに."""
+    if len(text) > 3 * LONGEST:  # a digit takes up to three kana
+        return None
     spelled = _SOUND.sub(lambda sound: _SOUNDS[sound[0]], text)
     digits = spelled.translate(_KANJI_DIGITS)
     if not 0 < len(digits) <= LONGEST:

@@ -8,13 +8,15 @@ import re
 from enum import IntEnum
 
 from gm_assist.thread.replies import frames
-from gm_assist.thread.replies.body import HIRAGANA, KANJI, KATAKANA
+from gm_assist.thread.replies.body import HIRAGANA, KANJI, KATAKANA, LETTER
 
 REACH = 40  # characters looked at on each side, which keeps reading linear
+_NEAR = 14  # the longest lead-in
 
+_MARK = re.compile("[0-9]{1,2}|[a-z①-⑳⓪]")
 _BRACKETS = str.maketrans("", "", '「」『』【】[]《》〈〉〔〕{}"“”')
 _ALSO_DESCRIBE = ("器用", "幸運", "恐怖", "敏捷")
-_WORD = re.compile(f"[{frames.LETTER}]")
+_WORD = re.compile(f"[{LETTER}]")
 _SCRIPTS = re.compile("|".join(f"[{script}]{{2}}" for script in (KANJI, KATAKANA, "a-z", "0-9")))
 
 
@@ -25,29 +27,66 @@ class Stance(IntEnum):
     FIRM = 3
 
 
-def stance(text: str, start: int, end: int, *, is_number: bool) -> Stance:
-    """Of `text[start:end]`."""
+def stance(text: str, start: int, end: int, *, is_number: bool, in_menu: bool) -> Stance:
+    """Of `text[start:end]`. Under a menu, a small number is far likelier to be an answer than a remark."""
     before = text[max(start - REACH, 0) : start].translate(_BRACKETS)
     after = text[end : end + REACH].translate(_BRACKETS)
     if pause := frames.RESUMED.match(after):
         after = after[pause.end() :]
     closing = frames.CLOSING.match(after)
-    if frames.MEASURED.search(before) and (is_number or closing):
+    mention = text[start:end]
+    is_mark = in_menu and bool(_MARK.fullmatch(mention))
+    if not (is_number and in_menu) and _is_aside(before, after):
+        return Stance.TALK
+    if frames.MEASURED.search(before[-_NEAR:]) and (is_number or closing):
         return Stance.ASIDE if closing and (closing["verb"] or not is_number) else Stance.TALK
     if not closing:
-        return _in_sentence(after, is_number)
+        heard = _in_sentence(after, is_number)
+        is_offered = (
+            is_mark and start == 0 and not (frames.COUNTER.match(after) or frames.COMPARED.match(after))
+        )
+        return max(heard, Stance.ASIDE) if is_offered else heard
     if frames.JOINED_BEFORE.search(before) or frames.JOINED.match(after):
         return Stance.RIVAL
-    if not _opens(before, is_chosen=bool(closing["verb"])):
+    is_led = is_mark and frames.CLAUSE_BEFORE.search(before) and not frames.SURPRISE.search(before)
+    if not (is_led or _opens(before, is_chosen=bool(closing["verb"]))):
         return Stance.RIVAL if closing["verb"] else Stance.ASIDE
     rest = after[closing.end() :].partition("\n")[0]
     if "?" in before and rest.startswith("?"):
         return Stance.RIVAL  # 何ターン目？ 8？ guesses at its own question
-    return Stance.FIRM if _closes(text[start:end], closing, rest) else Stance.RIVAL
+    if in_menu and start == 0 and _is_comment(mention, closing[0], rest):
+        return Stance.FIRM
+    return Stance.FIRM if _closes(mention, closing, rest) else Stance.RIVAL
+
+
+def is_led_in(before: str) -> bool:
+    return bool(frames.LEAD_IN.search(before, max(len(before) - _NEAR, 0)))
+
+
+def _is_aside(before: str, after: str) -> bool:
+    """In brackets after other words: 田中(34), そんな……(恐怖)."""
+    if not (before.endswith("(") and after.startswith(")")):
+        return False
+    said = before[:-1].rpartition("\n")[2].rstrip(" 、")
+    return bool(_WORD.search(said)) and not is_led_in(said)
+
+
+def _is_comment(mention: str, closing: str, rest: str) -> bool:
+    """2 海が見たい: an answer that opens the reply, a gap, and whatever the player has to say."""
+    gap = re.match(rf"(?: |[、。…!.]+ |[、。]|\.\.+)(?=[{LETTER}])", rest)
+    if not gap or closing.startswith(("な", "ね")) or frames.SPACED_COUNTER.match(rest, gap.end()):
+        return False
+    comment = rest[gap.end() :]
+    if _MARK.fullmatch(mention):
+        return not (comment[0].isdecimal() or (mention == "1" and frames.ADDRESS.match(comment)))
+    # A name before a comma is as often its sentence's subject.
+    return " " in gap[0] and not (
+        re.match("[0-9]", comment) or "?" in comment or frames.AGAINST.match(comment)
+    )
 
 
 def _opens(before: str, is_chosen: bool) -> bool:
-    if frames.LEAD_IN.search(before.rstrip(" :、,")):
+    if is_led_in(before.rstrip(" :、,")):
         return True
     if frames.PAUSE_BEFORE.search(before):
         return is_chosen or not frames.CAPTION.search(before)
@@ -79,7 +118,7 @@ def _closes(mention: str, closing: re.Match[str], rest: str) -> bool:
 def _in_sentence(after: str, is_number: bool) -> Stance:
     if (is_number and frames.COUNTER.match(after)) or frames.COMPARED.match(after):
         return Stance.TALK
-    if frames.JOINED.match(after):
+    if frames.JOINED.match(after) or frames.SEQUENCE.match(after):
         return Stance.RIVAL
     if frames.HOPEFUL.match(after) and not re.match(".{0,12}よかった", after):
         return Stance.RIVAL if after.startswith("で") else Stance.ASIDE

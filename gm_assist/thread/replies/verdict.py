@@ -1,13 +1,17 @@
 """From everything that a reply mentions to one reading."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeAlias
 
 from gm_assist.messages import Message, message
 from gm_assist.thread.reading import Reading, Value
 from gm_assist.thread.replies.body import LINK, unmarked
+from gm_assist.thread.replies.chatter import PASS
 from gm_assist.thread.replies.stance import REACH, Stance
+
+Span: TypeAlias = tuple[int, int]
 
 
 class Mention(NamedTuple):
@@ -15,9 +19,10 @@ class Mention(NamedTuple):
     end: int
     values: tuple[Value, ...]  # what it may mean; nothing, if that cannot be told
     stance: Stance
+    doubt: str = ""  # the message that says why it is no value, where more is known than "unclear"
 
 
-PASS = re.compile("安価(?:なら|は)?[ 、]?(?:[1一]つ)?[下↓]|^[下↓]で?$")
+_MOST_MENTIONS = 12  # more is a table, a picture or a run of signs
 PROXY = re.compile(
     "安価(?:なら|は)?[ 、]?(?:[1一]つ)?[上↑]|^[上↑]で?$|^(?:同上|同じく|同じで)"
     "|(?:^|[上↑前 ]の?人?)[とに](?:同じ|おなじ|一緒|賛成|[1一]票)",
@@ -27,9 +32,9 @@ _SPACED_OUT = re.compile("(?<![0-9])[0-9] +[0-9](?![0-9])")  # 7 7 may be 77
 _CORRECTION = re.compile("いや|やっぱ|やはり|訂正|間違|まちが|ミス|改め|じゃなく|ではなく")
 _WITHDRAWN = re.compile(
     "やっぱ|いや(?![ーあぁ~])|[嘘噓]|うそ|ウソ|冗談|取り?消|撤回|キャンセル|誤爆|と(?:思|言|い"
-    "|見せ)[っいかわ]"
+    "|見せ)(?:[っかわ]|い(?!ます))"
     "|(?:今の|これ|それ)は?(?:なし|無し|ナシ|無効|ノーカン)|(?<![らばで])(?<![らば][ 、])安価(?:なら)?[下↓]"
-    r"|の(?:逆|反対|倍|半分)|以外|^で?\W*(?:ではな|じゃな|いいのか?\?)"
+    r"|の(?:逆|反対|倍|半分)|以外(?!に?は?(?:ない|無い|ね|あ?り|ある))|^で?\W*(?:ではな|じゃな|いいのか?\?)"
 )
 _REACTION = re.compile(
     r"^(?:[えはっ]{1,2}|お[おぉー]+)[ 、?!.]|!\?|\?!|\?\?|マジ[かで]|まじ[かで]|うわ|あちゃ|かよ|じゃん"
@@ -39,37 +44,52 @@ _REACTION = re.compile(
 _AMENDS = re.compile("訂正|修正|変更|間違え|ミスった")
 
 
-def verdict(text: str, mentions: Sequence[Mention]) -> Reading:
+def thinned(spans: Callable[[str], Iterator[Span]], text: str) -> tuple[list[Span], bool]:
+    """The spans, and whether they were too many. An answer beside so many stands first or last."""
+    found = list(islice(spans(text), _MOST_MENTIONS + 1))
+    if len(found) <= _MOST_MENTIONS:
+        return found, False
+    offset = max(len(text) - REACH, found[0][1])
+    return [found[0], *[(start + offset, end + offset) for start, end in spans(text[offset:])][-1:]], True
+
+
+def verdict(text: str, mentions: Sequence[Mention], is_crowded: bool) -> Reading:
     heard = [mention for mention in mentions if mention.stance > Stance.TALK]
-    candidates = tuple(dict.fromkeys(value for mention in heard for value in mention.values))
-    firm = [mention for mention in heard if mention.stance == Stance.FIRM]
     if not heard:
         return ambiguous((), message("replies.proxy")) if PROXY.search(text) else nothing(text)
+    firm = [mention for mention in heard if mention.stance == Stance.FIRM]
+    doubt = "several" if is_crowded else _doubt(text, heard, firm, is_only=len(mentions) == 1)
+    if not doubt:
+        return Reading("value", firm[-1].values[0])
+    candidates = tuple(dict.fromkeys(value for mention in heard for value in mention.values))
+    return ambiguous(candidates, message(f"replies.{doubt}"))
+
+
+def _doubt(text: str, heard: list[Mention], firm: list[Mention], is_only: bool) -> str:
+    """Why the last firm mention is not simply the answer."""
     if not firm:
-        return ambiguous(candidates, message("replies.unclear"))
+        if len({mention.values for mention in heard}) > 1:
+            return "several"
+        return heard[0].doubt or ("question" if "?" in text[heard[0].end :] else "unclear")
     answer = firm[-1]
     rivals = [other for other in heard if other.stance >= Stance.RIVAL and other.values != answer.values]
-    if len(heard) > 1 and _SPACED_OUT.search(text):
-        return ambiguous(candidates, message("replies.several"))
-    if len(answer.values) != 1 or (rivals and not _is_corrected(text, rivals[-1], answer)):
-        return ambiguous(candidates, message("replies.several"))
-    if _is_in_doubt(text, answer, is_only=len(mentions) == 1):
-        return ambiguous(candidates, message("replies.unclear"))
-    return Reading("value", answer.values[0])
+    if len(answer.values) != 1:
+        return answer.doubt or "several"
+    if (len(heard) > 1 and _SPACED_OUT.search(text)) or (
+        rivals and not _is_corrected(text, rivals[-1], answer)
+    ):
+        return "several"
+    after = text[answer.end :]
+    if _WITHDRAWN.search(after):
+        return "withdrawn"
+    if not after.startswith(("で", "に")) and _REACTION.search(text):
+        return "reaction"
+    return "amends" if is_only and _AMENDS.search(text) else ""
 
 
 def _is_corrected(text: str, earlier: Mention, later: Mention) -> bool:
     """45、いややっぱ46"""
     return later.start - earlier.end < REACH and bool(_CORRECTION.search(text, earlier.end, later.start))
-
-
-def _is_in_doubt(text: str, answer: Mention, is_only: bool) -> bool:
-    """It is taken back, echoes someone else's, or amends an earlier post."""
-    after = text[answer.end :]
-    is_bare = not after.startswith(("で", "に"))
-    return bool(
-        _WITHDRAWN.search(after) or (is_bare and _REACTION.search(text)) or (is_only and _AMENDS.search(text))
-    )
 
 
 def ambiguous(candidates: tuple[Value, ...], reason: Message) -> Reading:

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from gm_assist.thread.reading import Option
-from gm_assist.thread.replies import read_choice, read_number, read_text
+from gm_assist.thread.replies import might_answer, read_choice, read_number, read_text
 
 HERE = Path(__file__).parent
 
@@ -46,7 +46,9 @@ def grade(body, read, label):
     got = outcome(read(body))
     if got == label.removesuffix("?"):
         return "right"
-    return {"ask": "asked", "none": "dropped"}.get(got, "wrong")
+    if got == "none":
+        return "asked if named" if might_answer(body) else "dropped"
+    return "asked" if got == "ask" else "wrong"
 
 
 if __name__ == "__main__":

@@ -1,0 +1,56 @@
+"""What readers post that answers nothing: bumps, thanks, reactions and pictures."""
+
+import re
+
+from gm_assist.thread.replies.body import LETTER, is_picture, spoken, words
+
+PASS = re.compile("安価(?:なら|は)?[ 、]?(?:[1一]つ)?[下↓]|^[下↓]で?$")
+BUMP = "ksk(?:st)?|加速|かそく|カソク|踏み台|ふみだい"
+
+_SHORT = 80  # letters; a longer post that names no option is talk
+_FILLER = re.compile(
+    f"(?:{BUMP}|st|支援|しえん|④|保守|ほしゅ|ほ|age|sage|あげ|さげ|期待|wktk|test|てす|テスト|あぼん|草|w"
+    "|(?:1|いち|イッチ|スレ立て|たて|立て|投下|更新)?(?:乙|おつ)(?:です|でした|かれ(?:さま)?)?|ほい|はい"
+    "|お疲れ(?:様|さま)?(?:です|でした)?|そい[や]?|それな|お?まかせ|に?任せ(?:る|た|ます)"
+    "|今北(?:産業|三行)?|きたか?|キタ|待ってた|安価なら|っ){1,12}"
+)
+_REACTION = re.compile(
+    "(?:これは|それは|なんという)?"
+    "(?:(?:う[わおへほんむ]|お[いうや]|[はひへ]え|ふ[むうん]|ほう|[はわ]あ|([あえおはふへほわん])\\1*+(?![あ-ん]))[ぁぃぅぇぉあおっッ]*+"
+    "|ワロ[タス]|わろた|笑|[マま][ジじ][かで]?|なるほど|確かに|たしかに"
+    "|ひ[どで][いえぇ]|酷い|すご[いっ]|すげ[えぇ]?|や[ばべ][いえぇっ]?|かわいい|可愛い|いいね|さすが|流石|やった[ぜあ]?"
+    "|よし|ですよね|知ってた|ざわ|ゴクリ|ニヤニヤ|ワクワク|わくわく|どうなる|悩む|迷う|難しい|おめ(?:でとう)?|おやすみ"
+    "|ナイス|gj|orz|ドンマイ|どんまい|あちゃ|ちょ|なんだと|なん|だと|アリ|ダメ|スレ|レス|[草w]){1,4}[なねよぞ]?"
+)
+# A remark on what has happened, or on the anchor itself.
+_REMARK = re.compile(
+    "(?:かよ|っけ|のか|[すス過][ぎギ](?:る|だろ)?|[てっ]たな|だった)[あぁなw]*$|^安価[遠近早速]"
+)
+_CAPTION = re.compile("[ぁ-ん]{3}|[<＜「] ?[^\\W_]|(?:^| )[^\\W_]+で|^[0-9]+$", re.MULTILINE)
+
+
+def is_filler(line: str) -> bool:
+    """Of a line of `words`: nothing that even a free answer could be."""
+    letters = _letters(line)
+    return not letters or bool(_FILLER.fullmatch(letters))
+
+
+def is_small_talk(line: str) -> bool:
+    return is_filler(line) or bool(_REACTION.fullmatch(_letters(line)))
+
+
+def is_only_a_picture(body: str) -> bool:
+    return is_picture(spoken(body)) and not _CAPTION.search(words(body))
+
+
+def might_answer(body: str) -> bool:
+    """Whether a reply that was read as no answer is worth showing to the GM, if an anchor names it."""
+    if is_only_a_picture(body):
+        return False
+    said = [_letters(line) for line in words(body).split("\n") if not is_small_talk(line)]
+    said = [letters for letters in said if not _REMARK.search(letters)]
+    return 0 < sum(map(len, said)) <= _SHORT
+
+
+def _letters(line: str) -> str:
+    return re.sub(f"m9|w{{2,}}|8{{3,}}|[^{LETTER}①-⑳⓪]+", "", PASS.sub("", line))
