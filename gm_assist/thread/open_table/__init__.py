@@ -1,0 +1,20 @@
+"""The open table: the asks, dice and counters in a post that the GM typed as they always have."""
+
+from gm_assist.thread.open_table.ask import Alternative, Kind, Outcome, OwnAsk
+from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
+from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
+from gm_assist.thread.open_table.rows import Row, Special
+
+__all__ = [
+    "Alternative",
+    "Doubt",
+    "Findings",
+    "Kind",
+    "Outcome",
+    "OwnAsk",
+    "Problem",
+    "Row",
+    "Special",
+    "fill_counters",
+    "unknown_counters",
+]

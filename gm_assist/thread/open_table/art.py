@@ -1,0 +1,73 @@
+"""The words of a line, told from the AA around them."""
+
+import re
+
+# Every character keeps its place, so that a position in the words is one in the GM's text.
+NARROW = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | str.maketrans(
+    "〜−‐–⇩⬇\t\r\xa0\ufeff\ufe0f", "~---↓↓　    "
+)
+CIRCLED = "⓪①-⑳❶-❿➀-➉Ⅰ-Ⅻ"
+JAPANESE = "ぁ-ゖァ-ヺ一-龥々"
+# Letters that AA uses as strokes. A word needs one that is not among them.
+_STROKES = (
+    "ぃぅくしじつってとのへべんゞァィゥェォイエコソトニノハヘミムメリルレロンヾヽ"
+    "一二三七八九十人入个从乂乃之了亅丶丿乙丁丈上下工土士大小川巛彡厂广匕弋斗爪廴辷孑予矛"
+    "仁仝心弐弍式気汽芹斧笊示抃苡圦圭圷坏炒仞刈刋灯忙拆夊夂癶宀冖冂凵匚卜卞亠乍乢乞勹叉尢尤尸"
+    "州洲戈才寸弌抖托竹笈代佗伐泛沁汐仏以介必癸丕佳隹圧屮山口日曰凸凹彳彷禾爻朷㌢"
+)
+_LETTER = re.compile(rf"(?![{_STROKES}])[{JAPANESE}]")
+_STROKE_WORD = re.compile(
+    "リトライ|トイレ|メイン|コイン|ルート|ルール|ソロ|ノート|メロン|エリート|[山川上下大小]$"
+)
+_LATIN = re.compile(r"(?![IiljJrvVxXYyoOwWmMnfz]+$)[A-Za-z]{2,}[0-9]*")
+_SIGN = r"|/\\_￣‾´`¨＾^;'\"─-╿■-◯∧∨⌒⊂⊃∪∩≡｡-ﾟヽヾゝゞ丶彡"
+_SIGNS = re.compile(f"[{_SIGN}]")
+_EDGE = re.compile(f"[{_SIGN}]*")
+# AA that touches the words: `／＼1.森`. It ends at its last unmistakable stroke.
+_TOUCHING = re.compile(rf"(?:(?![0-9↓]|>>|{_LETTER.pattern}|[{CIRCLED}]).)*[{_SIGN}]")
+_FIGURES = re.compile(
+    rf"[(\[【<「※]?(?:(?:>>|≫|[↓下+~-]|>>[+↓]|[A-Za-z]{{2,4}}[:+-]?|!?1[dD])?[0-9{CIRCLED}][0-9,~>↓下%+dDー、-]*|↓+|[A-Ha-h]"
+    rf"|[イロハニヘト](?=[.、):・]))[.、):・\]】>」→=!?。]?(?:[0-9A-Za-zー{JAPANESE}]+[!?]?)?|[/→⇒…=+~-]|or"
+)
+_MARK = re.compile(rf"[(\[【]?(?:[0-9{CIRCLED}][0-9~-]*|[A-H])[.、):・\]】]?|.*[はがを]")
+_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[?×○]+")
+_TOKEN = re.compile(r"\S+")
+
+
+def is_word(text: str) -> bool:
+    text = text.translate(NARROW)
+    return bool(_LETTER.search(text) or _LATIN.fullmatch(text) or _STROKE_WORD.match(text))
+
+
+def words_of(line: str) -> str:
+    """The line with narrow letters and signs, and with a wide space for each character of AA."""
+    line = line.translate(NARROW)
+    pieces, end, previous = [], 0, ""
+    for token in _TOKEN.finditer(line):
+        follows_mark = token.start() - end <= 2 and bool(_MARK.fullmatch(previous))
+        start, stop = (0, len(token[0])) if follows_mark and _PLAIN.fullmatch(token[0]) else _words(token[0])
+        previous = token[0][start:stop]
+        if previous:
+            gap = line[end : token.start() + start]
+            pieces += [gap if gap.isspace() else "　" * len(gap), previous]
+            end = token.start() + stop
+    return "".join(pieces)
+
+
+def _words(token: str) -> tuple[int, int]:
+    if _FIGURES.fullmatch(token):
+        return 0, len(token)
+    start = found.end() if (found := _TOUCHING.match(token)) and token[0] != "{" else 0
+    edge = _EDGE.match(token[::-1])
+    stop = max(start, len(token) - (edge.end() if edge else 0))
+    core = token[start:stop]
+    letters = len(_LETTER.findall(core))
+    if letters:
+        is_words = len(_SIGNS.findall(core)) <= letters + sum(map(str.isdigit, core))
+    else:
+        is_words = (
+            (len(core) > 1 and bool(_FIGURES.fullmatch(core)) and (not start or core[0] in "0123456789↓>"))
+            or (not start and is_word(core))
+            or bool(re.search(r"【[^】]*[0-9]|\{[A-Za-z]{2,}[0-9]*\}|>>[0-9]|↓[0-9]", core))
+        )
+    return (start, stop) if is_words else (0, 0)
