@@ -10,30 +10,45 @@ from gm_assist.messages import UserError, message
 
 if TYPE_CHECKING:
     from gm_assist.thread.anchors import Anchor, Resolution
+    from gm_assist.thread.open_table import Outcome, OwnAsk
+    from gm_assist.thread.post import Post
 
 
 @click.command("anchor")
 @click.argument("source")
 @click.option("--after", type=int, required=True, metavar="N", help="The number of the post that asks.")
-@click.option("--rule", required=True, metavar="TEXT", help="The anchor as a GM writes it, such as ↓2.")
+@click.option("--rule", metavar="TEXT", help="The anchor, such as ↓2. Left out, post N's own ask is taken.")
+@click.option("--ask", "which", type=int, metavar="K", help="Which of post N's asks, if it has several.")
 @reader_options
 @json_option
 def command(
-    source: str, after: int, rule: str, number: str | None, choices: str | None, as_json: bool
+    source: str,
+    after: int,
+    rule: str | None,
+    which: int | None,
+    number: str | None,
+    choices: str | None,
+    as_json: bool,
 ) -> None:
     """Find which replies an anchor takes, and what they come to."""
     from gm_assist.boards.sources import read_source
     from gm_assist.rules.play import PlayRules
     from gm_assist.thread.anchors import check_anchor, parse_anchor, resolve
 
-    if (read := reader(number, choices)) is None:
+    read = reader(number, choices)
+    if rule is not None and read is None:
         raise UserError("replies.number_or_choices")
-    anchor = parse_anchor(rule, after)
-    if choices and anchor.rule != "all":
-        check_anchor(anchor, "choice")
     posts = read_source(source).posts
     if (ask := next((post for post in posts if post.number == after), None)) is None:
         raise UserError("anchors.no_such_post", post=after)
+    own = None
+    if rule is None or read is None:
+        own = _own_ask(ask, which)
+        rule = own.anchor
+        read, own = (read, None) if read else (own.read, own)
+    anchor = parse_anchor(rule, after)
+    if choices and anchor.rule != "all":
+        check_anchor(anchor, "choice")
     if "comma" in anchor.source + anchor.rule and not any(post.fraction for post in posts):
         raise UserError("anchors.board_has_no_comma")
     resolution = resolve(
@@ -42,13 +57,54 @@ def command(
         ask,
         [post for post in posts if post.number > after],
         read,
-        bounds=bounds(number) if number else (1, 100),
+        bounds=bounds(number) if number else own.bounds if own else (1, 100),
         is_gm=lambda post: ask.trip is not None and post.trip == ask.trip,
     )
     if as_json:
-        print_json(_document(anchor, resolution))
-    else:
-        _show(anchor, resolution)
+        print_json(_document(anchor, resolution) | (_found(own, resolution) if own else {}))
+        return
+    if own:
+        say("open_table.found", subject=own.subject, explained=own.explain())
+    _show(anchor, resolution)
+    if own and (outcome := _outcome(own, resolution)) and own.kind in ("number", "roll"):
+        verdict = {None: "", True: message("open_table.success"), False: message("open_table.failure")}
+        shown = outcome.label or verdict[outcome.success]
+        if shown or own.modifier:
+            say("open_table.outcome", value=outcome.value, label=shown)
+
+
+def _own_ask(post: "Post", which: int | None) -> "OwnAsk":
+    from gm_assist.thread.open_table import find_asks
+
+    found = find_asks(post.body, post.number)
+    # A problem with no key is a placeholder, which in a published post is only text.
+    problems = [problem for problem in found.problems if problem.key]
+    for line, note, *_ in [*problems, *found.doubts]:
+        click.echo(text(message("open_table.at_line", line=line, note=note)), err=True)
+    if not found.asks:
+        raise UserError("open_table.asks_nothing", post=post.number)
+    if which is not None and not 1 <= which <= len(found.asks):
+        raise UserError("open_table.no_such_ask", post=post.number, count=len(found.asks))
+    if which is None and len(found.asks) > 1:
+        click.echo(text(message("open_table.first_of", count=len(found.asks))), err=True)
+    own = found.asks[(which or 1) - 1]
+    if spoiled := [problem for problem in problems if problem.key == own.key]:
+        raise UserError("open_table.spoiled", post=post.number, line=spoiled[0].line)
+    return own
+
+
+def _outcome(own: "OwnAsk", resolution: "Resolution") -> "Outcome | None":
+    """A thread run by hand has no hidden number, so a roll is the reply's own."""
+    return None if resolution.value is None else own.outcome(resolution.value)
+
+
+def _found(own: "OwnAsk", resolution: "Resolution") -> dict[str, object]:
+    outcome = _outcome(own, resolution)
+    return {
+        "subject": own.subject,
+        "options": [option.label for option in own.options],
+        "outcome": outcome and outcome._asdict(),
+    }
 
 
 def _document(anchor: "Anchor", resolution: "Resolution") -> dict[str, object]:

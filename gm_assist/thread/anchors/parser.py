@@ -1,16 +1,18 @@
-"""From a GM's words to an Anchor. Every word is understood, or the whole is declined."""
+"""From a GM's words to an Anchor. A word that could bear on it is understood, or the whole is declined."""
 
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from gm_assist.messages import UserError
 from gm_assist.thread.anchors.anchor import VOTES, Anchor
-from gm_assist.thread.anchors.phrases import LAST_POST, PHRASES, Terms
+from gm_assist.thread.anchors.phrases import LAST_POST, PHRASES, Meaning, Terms
 
 LONGEST = 200  # characters; an anchor is a line, not a whole post
 
-_SIGNS = str.maketrans("〜-−‐–―—、≫》⇩⬇", "~~~~~~~,>>↓↓", "\ufe0f\r")
+_SIGNS = str.maketrans("〜-−‐–―—、≫》⇩⬇", "~~~~~~~,>>↓↓")
 _UNSUPPORTED = {
     "次スレ": "anchors.next_thread",
     "id(?:に|の|末尾)": "anchors.from_id",
@@ -18,7 +20,10 @@ _UNSUPPORTED = {
     "踏ん": "anchors.shift",
 }
 # The question may come before its anchor (`使う能力を ↓2`), if nothing in it could bear on the anchor.
-_QUESTION_END = re.compile(r"(?:[をは?。一-龥ァ-ヺー」】]|する|どうぞ|ください|ひとつ)[ !,:\n]+|[をは?。]")
+_QUESTION_END = re.compile(r"[?。ぁ-ゖ一-龥ァ-ヺー」】][ !,.:~\n]+|[をは?。]|[ぁ-ゖ](?=[↓>])")
+# Words may follow it too, on the same terms, but not as the rest of a word: ↓3ポイント, 下着.
+_SPOKEN_ON = re.compile(r"(?<=[ぁ-ゖ\W]).|[ぁ-ゖ\W]", re.DOTALL)
+_ANY_PHRASE = re.compile("|".join(phrase.pattern for phrase, means in PHRASES if means))
 _HARMLESS = re.compile(
     "[0-9]*能力|[0-9]+(?:択|ターン目?|日目|階)|自分|名前|次の(?!レス|人)|このレス|最[初後]の(?:行動|部屋"
     "|相手)"
@@ -28,9 +33,33 @@ _BEARS_ON_ANCHOR = re.compile(
     "|id|レス|コンマ|ゾロ|ダイス|サイコロ|ランダム|連[投取続]|合[計算]|平均|中央|真ん中|抽選|くじ|雑談|締"
     "|〆|明日|足[しす]"
     "|以[外内降]|だけ|のみ|まで|ずつ|それぞれ|なら|たら|れば|場合|ない|ません|いちばん|[大小高低]き?さ?い"
-    "|例|酉[付つ]|コテ"
+    "|例|酉[付つ]|コテ|[×÷*/+]|やめ|中止|取り?消|せず|引[いく]"
     r"|(?:[度値率力]|hp|mp|san)[はが :]*$"
 )
+
+
+class Phrase(NamedTuple):
+    start: int
+    end: int
+    terms: Terms
+    fault: UserError | None = None
+
+
+def phrases_in(words: str) -> Iterator[Phrase]:
+    """The phrases that settle something, among any other words. `words` are narrow already."""
+    words, position = _spelled(words), 0
+    while ahead := _ANY_PHRASE.search(words, position):
+        found, means = max(_matches(words, ahead.start()), key=lambda match: match[0].end())
+        position = found.end()
+        try:
+            if terms := _meaning(found, means):
+                yield Phrase(*found.span(), terms)
+        except UserError as fault:
+            yield Phrase(*found.span(), {}, fault)
+
+
+def bears_on_anchor(words: str) -> bool:
+    return bool(_BEARS_ON_ANCHOR.search(_HARMLESS.sub("", words)))
 
 
 def parse_anchor(text: str, after: int = 0) -> Anchor:
@@ -39,8 +68,7 @@ def parse_anchor(text: str, after: int = 0) -> Anchor:
         raise UserError("anchors.too_long", most=LONGEST)
     if odd := [sign for sign in text if unicodedata.category(sign) == "No"]:
         raise UserError("anchors.not_understood", text=text, part=odd[0])  # NFKC would make ↓1² into ↓12
-    words = unicodedata.normalize("NFKC", text).lower().translate(_SIGNS).strip()
-    words = re.sub(r"[^\S\n]+", " ", re.sub("(?<=[0-9])ー(?=[0-9])", "~", words))
+    words = re.sub(" +", " ", _spelled(re.sub("[\ufe0f\r]", "", unicodedata.normalize("NFKC", text)))).strip()
     for pattern, reason in _UNSUPPORTED.items():
         if re.search(pattern, words):
             raise UserError(reason, text=text)
@@ -50,14 +78,30 @@ def parse_anchor(text: str, after: int = 0) -> Anchor:
     return anchor
 
 
+def _spelled(words: str) -> str:
+    """As the phrases expect, character for character."""
+    words = re.sub("[A-Z]+", lambda letters: letters[0].lower(), words).translate(_SIGNS)
+    return re.sub(r"[^\S\n]", " ", re.sub("(?<=[0-9])ー(?=[0-9])", "~", words))
+
+
+def _matches(words: str, position: int) -> list[tuple[re.Match[str], Meaning]]:
+    return [(found, means) for phrase, means in PHRASES if (found := phrase.match(words, position))]
+
+
+def _meaning(found: re.Match[str], means: Meaning) -> Terms:
+    return means(*found.groups()) if callable(means) else means
+
+
 def _terms(text: str, words: str) -> Terms:
     starts = [0, *(end.end() for end in _QUESTION_END.finditer(words))]
     unread = words
     for start in starts:
-        if _BEARS_ON_ANCHOR.search(_HARMLESS.sub("", words[:start])):
+        if bears_on_anchor(words[:start]):
             break
         terms, unread = _read_phrases(text, words, start)
-        if not unread:
+        is_pointed = bool(terms.keys() - {"arrow"}) or ("arrow" in terms and "↓" in words)
+        ends_apart = _SPOKEN_ON.match(words, len(words) - len(unread))
+        if not unread or (is_pointed and ends_apart and not bears_on_anchor(unread)):
             return terms
     raise UserError("anchors.not_understood", text=text, part=unread)
 
@@ -65,11 +109,9 @@ def _terms(text: str, words: str) -> Terms:
 def _read_phrases(text: str, words: str, position: int) -> tuple[Terms, str]:
     """What the phrases from `position` on settle, and the rest from the first unknown word."""
     terms: Terms = {}
-    while matches := [
-        (found, means) for phrase, means in PHRASES if (found := phrase.match(words, position))
-    ]:
+    while matches := _matches(words, position):
         found, means = max(matches, key=lambda match: match[0].end())
-        for name, value in (means(*found.groups()) if callable(means) else means).items():
+        for name, value in _meaning(found, means).items():
             if terms.setdefault(name, value) != value:
                 raise UserError("anchors.two_ways", text=text, part=found[0])
         position = found.end()
@@ -79,11 +121,12 @@ def _read_phrases(text: str, words: str, position: int) -> tuple[Terms, str]:
 def _build(terms: Terms, text: str, after: int) -> Anchor:
     """Fill in what a GM leaves unsaid."""
     arrow = terms.pop("arrow", False)
+    is_tallied = terms.pop("tallied", False)
     targets = [name for name in ("places", "up_to", "several") if name in terms]
     if len(targets) + arrow > 1 and (len(targets) > 1 or terms.get("absolute")):
         raise UserError("anchors.two_targets", text=text)
     if "several" in terms:  # ↓3つ alone may be the third reply, or three replies
-        if "rule" not in terms:
+        if "rule" not in terms and not is_tallied:
             raise UserError("anchors.one_or_several", text=text, count=terms["several"])
         terms["up_to"] = terms.pop("several")
     if last := terms.pop("up_to", 0):
@@ -104,7 +147,7 @@ def _build(terms: Terms, text: str, after: int) -> Anchor:
     elif terms["places"] == tuple(range(1, 101)) and "rule" not in terms:
         raise UserError("anchors.values_or_posts", text=text)
     elif len(terms["places"]) > 1:
-        terms.setdefault("rule", "all")
+        terms.setdefault("rule", "majority" if is_tallied else "all")
     anchor = Anchor(**terms)
     if any(getattr(anchor, name) != value for name, value in terms.items()):
         raise UserError("anchors.stray_rule", text=text)

@@ -14,6 +14,7 @@ from gm_assist.thread.anchors.anchor import Moment
 from gm_assist.thread.replies.numerals import numeral
 
 Terms: TypeAlias = dict[str, Any]  # fields of Anchor, and a few notes for the parser
+Meaning: TypeAlias = Terms | Callable[..., Terms]
 
 LAST_POST = 10_000  # no board's threads are longer
 MOST_RUNS = 10  # in a list; keeps the anchor's spelling to one line
@@ -22,7 +23,7 @@ MOST_MINUTES = 1440
 
 N = r"(?:[0-9]{1,6}|[一二三四五六七八九十]{1,3})(?![0-9一二三四五六七八九十])"
 _PLACE = rf"{N}(?![:時分票桁階d]|秒(?![数の])|番[大小高低多近]|ケタ|けた)"
-_BELOW = r"(?:(?:>+ ?)?(?:↓|下)|>+\+)"
+_BELOW = r"(?:(?:>+ ?)?(?:↓|直?下)|>+\+)"
 _POST = r"(?:>+|レス番?|安価先?[ :は]?)"
 _TIME = (
     r"(?:(?:午前|午後)?[0-9]{1,2}(?::[0-9]{2}(?::[0-9]{2})?|時(?!間)(?:半|[0-9]{1,2}分(?:[0-9]{1,2}秒)?)?))"
@@ -41,6 +42,7 @@ _TIE = f"(?:同数|同票|同点|同率|タイ){_IF}"
 _CHATTER = "(?:雑談|無効(?:レス|票)?|範囲外)"
 _COMMA = "コンマ(?:以下)?"
 _DIGIT = "(?:の?(?:下?[1一](?:桁|ケタ|けた)|末尾(?:[1一]桁)?|[1一]の位))"
+_HERE = "(?:このレス|ここ|これ)"
 _PERCENTILE = "[01]~(?:99|100)(?![0-9])"
 _DIE = r"!?(?:dice)?1d([0-9]{1,4})(?![0-9])"
 
@@ -76,6 +78,14 @@ def _run(first: str, length: str, absolute: bool) -> Terms:
     return {"places": tuple(range(_count(first), _count(first) + _count(length))), "absolute": absolute}
 
 
+def _below(distance: str) -> Terms:
+    return {"places": (_count(distance),), "absolute": False}
+
+
+def _race(votes: str) -> Terms:
+    return {"rule": "race", "votes": _count(votes)}
+
+
 def _minutes(text: str) -> int:
     minutes = _count(re.findall(N, text)[0]) * (60 if "時間" in text else 1)
     if minutes > MOST_MINUTES:
@@ -98,7 +108,7 @@ def _people(count: str) -> Terms:
     return {"up_to": people, "absolute": False} | ({"different_people": True} if people > 1 else {})
 
 
-_PHRASES: dict[str, Terms | Callable[..., Terms]] = {
+_PHRASES: dict[str, Meaning] = {
     # Which posts
     rf"{_BELOW}(?: (?!{_PERCENTILE}))?{_list_of(_BELOW)}(まで)?": (
         lambda text, until: _target(text, until, absolute=False)
@@ -107,9 +117,13 @@ _PHRASES: dict[str, Terms | Callable[..., Terms]] = {
     rf"{_BELOW}({N})から({N})(?:つ|個|レス|件|人|名)分?": lambda first, n: _run(first, n, absolute=False),
     rf"{_POST}({N})から({N})(?:つ|個|レス|件|人|名)分?": lambda first, n: _run(first, n, absolute=True),
     rf"(?:{_BELOW}|(?:直下|↓)から)({N})(?:つ|個|レス|件)分?": lambda n: {"several": _count(n)},
-    rf"({N})(?:つ|個|レス)(?:下|後|先)": lambda n: {"places": (_count(n),), "absolute": False},
+    rf"(?:{_HERE}(?:の|から|より),? ?)?({N})(?:つ|個|レス)(?:下|後|先)": _below,
+    rf"このレス(?:番号?)?(?:の|から)? ?\+ ?({N})": _below,
+    rf"(?:{_HERE}(?:から|以降の?|の下)|以下|次の),? ?({N})(?:レス|票(?![先入集]))(?![下後先目])(?:分|まで|以内)?": (
+        lambda n: {"up_to": _count(n), "absolute": False}
+    ),
     "(↓{2,9})": lambda arrows: {"places": (len(arrows),), "absolute": False},
-    "直下|(?:次|直後)のレス|すぐ下": {"places": (1,), "absolute": False},
+    f"(?:{_HERE}の)?(?:直下1?(?![0-9])|(?:次|直後|すぐ下|真下)のレス|すぐ下)|このレスの[下次]|下のレス": {"places": (1,), "absolute": False},
     "(?:>+ ?)?(?:↓|下)": {"arrow": True},
     rf"(?:{_BELOW}1|直下)から ?(?=先に|{N}票|{_TIME}まで)": {"arrow": True},
     rf"先着 ?({N})(?:名様?|人|票)(?:まで)?": _people,
@@ -118,7 +132,7 @@ _PHRASES: dict[str, Terms | Callable[..., Terms]] = {
     # When
     rf"{_WHEN} ?(?:まで|迄|[にで]?(?:締め?切り?|〆切?))": lambda t: {"closes": _moment(t)},
     rf"(?:締め?切り?|〆切?|期限)[は:]? ?{_WHEN}": lambda t: {"closes": _moment(t)},
-    rf"(?:今から)?({_SPAN})(?:間|以内|(?=募集)|で締め?切り?)": lambda t: {"closes": _moment(t)},
+    rf"(?:今から)?({_SPAN})(?:間|以内|(?=募集)|で締め?切り?|[での ]?(?=多数決|投票|集計))": lambda t: {"closes": _moment(t)},
     rf"{_WHEN}(?:以降|以後|から|より|を?過ぎて)": lambda t: {"opens": _moment(t)},
     rf"({_TIME}) ?~ ?({_TIME})(?:まで|の間)?": lambda a, b: {"opens": _moment(a), "closes": _moment(b)},
     rf"相談(?:時間|タイム)?は? ?({_SPAN})間?(?:,? ?そ?の(?:あと|後))?": lambda t: {"opens": _moment(t)},
@@ -130,10 +144,16 @@ _PHRASES: dict[str, Terms | Callable[..., Terms]] = {
     rf"|ない場合は)"
     ",?(?:手前|直前|直近|最後|安価上|その時点|そこまで)": lambda t: {"timeout": _minutes(t)},
     # How they combine
-    f"多数決|最多得?票|{_MOST}(?:票[がの])?多(?:い|かった)": {"rule": "majority"},
+    f"多数決|最多得?票|(?:{_MOST}(?:票[がの])?|票[がの])多(?:い|かった)": {"rule": "majority"},
+    "投票|集計": {"tallied": True},
+    "全(?:部|て|レス|員分?)?を?採用|すべて採用|それぞれ採用": {"rule": "all"},
     rf"(?:先に|最初に|先着)({N})票(?:先取|[がに]?(?:集ま|入)った|を?(?:集め|取っ|獲得し)た|に(?:達し"
-    rf"|なっ)た)": (lambda n: {"rule": "race", "votes": _count(n)}),
-    rf"({N})票(?:先取|先着)": lambda n: {"rule": "race", "votes": _count(n)},
+    rf"|なっ)た)": _race,
+    rf"(?:先に|最初に)({N})票": _race,
+    rf"({N})票(?:先取|先着|[がに]?(?:入る|集まる|たまる|達する)まで|[がに]?(?:先に)?(?:入っ|集まっ|たまっ|達し)た"
+    "(?:ら|時点)?|で(?:決定|確定))": _race,
+    # A race that is closed short of its count goes to the leader anyway.
+    "(?:届か|集まら|決まら)(?:なければ|なかったら|ない場合は),?(?:その時点で)?(?:一番)?(?:多い(?:方|ほう|もの)|多数決)": {},
     "合計値?|合算|総和|足し(?:算|た)": {"rule": "sum"},
     "(?:合計値?|合算)(?:して|し)?の? ?\\(?下[2二](?:桁|ケタ|けた)": {"rule": "sum_last_two"},
     "中央値|真ん中の(?:値|数字?)": {"rule": "median"},
@@ -167,7 +187,7 @@ _PHRASES: dict[str, Terms | Callable[..., Terms]] = {
     # House rules
     f"{_CHATTER}[はを]?(?:数え(?:ない|ません|ず)|除[くき外]|除いて|飛ば(?:す|して|します)|ノーカン|無視"
     "|カウントし(?:ない|ません))|有効(?:レス|票|回答)(?:のみ|だけ)": {"chatter": "skip"},
-    f"{_CHATTER}{_IF}(?:安価下|[1一]つ下|その下|下)|雑談(?:も数え(?:る|ます)|込み|も?含む)": {
+    f"{_CHATTER}{_IF}(?:安価下|安価↓|[1一]つ下|その下|下|↓)|雑談(?:も数え(?:る|ます)|込み|も?含む)": {
         "chatter": "count"
     },
     f"連(?:続安価|取り?){_BANNED}": {"winner_sits_out": True},
@@ -187,10 +207,10 @@ _PHRASES: dict[str, Terms | Callable[..., Terms]] = {
     r"[0-9]+(?:~|から)[0-9]+(?:まで)?(?:の(?:好きな)?(?:数字|数値|数|整数)|の?間で|を|で(?=ひとつ"
     r"|[1一]つ))": {},
     rf"\([01]~(?:9|10|99|100)\)|(?<![^ ]){_PERCENTILE}": {},
-    "再?安価(?:ミス)?|時間安価|判定|募集|受付|採用|決定|集計|数字|数値|本文|値|内容|回答|願い|行動|名前"
+    "再?安価(?:ミス)?|時間安価|判定|募集|受付|採用|決定|数字|数値|本文|値|内容|回答|願い|行動|名前"
     "|能力|選択肢?": {},
     f"{_ENTRY}|方|中|うち|範囲|ひとつ|[1一]つ|その|どうぞ|よろしく|お願い|おねがい|書いて|振って": {},
-    "ください|下さい|します|する|です|取ります|とります|では|じゃあ|それでは|から|[はをのでにと]": {},
+    f"ください|下さい|します|する|です|取ります|とります|では|じゃあ|それでは|から|{_HERE}|自由|[はをのでにと]": {},
     r"[ \n,.。!?:・()\[\]【】「」『』]": {},
 }
 PHRASES = [(re.compile(pattern), meaning) for pattern, meaning in _PHRASES.items()]

@@ -2,6 +2,8 @@
 
 from gm_assist.thread.open_table.ask import Alternative, Kind, Outcome, OwnAsk
 from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
+from gm_assist.thread.open_table.dice import PendingDice, Rolled, Table, parse_table, pending_dice, roll_text, unroll
+from gm_assist.thread.open_table.finder import find_asks
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
 from gm_assist.thread.open_table.rows import Row, Special
 
@@ -16,5 +18,6 @@ __all__ = [
     "Row",
     "Special",
     "fill_counters",
+"PendingDice","Rolled","Table","parse_table","pending_dice","roll_text","unroll","find_asks",
     "unknown_counters",
 ]

@@ -1,0 +1,188 @@
+"""Menus and tables: runs of marked items, in lines from which the AA is gone."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gm_assist.thread.open_table.art import CIRCLED
+
+CHOSEN = "　←"  # after the row that a die picked
+OPEN = 9999  # the far end of `61以上`; its negative is that of `30以下`
+MOST_BETWEEN = 4  # lines of description between two items
+
+_KANA = ("イロハニホヘトチリヌ", "いろはにほへとちりぬ", "アイウエオカキクケコ")
+_N = "[0-9]{1,4}(?![0-9])"
+_SPAN = rf"{_N} ?(?:[~ー-]|から) ?{_N}|{_N}以上{_N}(?:以下|未満)|{_N}(?:以上|以下|未満|~)|~ ?{_N}"
+_NUMBERS = rf"(?:{_SPAN}|{_N})(?:[,、・](?:{_SPAN}|{_N})(?=[,、・\s.:)→でなは]))*"
+_COUNTED = "[つ人個回日年月時分秒階匹体本枚度歳円点倍票番名位話章周%]|ターン|レス|[dD][0-9]|乙"
+_ITEM = re.compile(
+    rf"(?:(?<![^\s/、,。(:?】])|(?=[{CIRCLED}]))(?:[(\[【<](?=\w+(?:[~-]\w+)?[)\]】>]))?"
+    rf"(?:(?P<number>{_NUMBERS})(?!{_COUNTED})|(?P<circled>[{CIRCLED}])|(?P<letter>[A-Za-z])(?![A-Za-z])"
+    rf"|(?P<kana>[{''.join(_KANA)}])(?=[.、):・】\s])|(?P<bullet>(?<!\S)・(?!・)))"
+    r"(?P<sign>\s*(?:[.、,):・\]】>→⇒=…]+|なら(?:ば)?、?|の場合は?、?|(?<=[0-9上下満])[では](?=[^ぁ-ゖ]))\s*|\s*)(?=\S)"
+)
+_LABEL_FIRST = re.compile(rf"([^\s0-9:/、,(]+)[\s:(…]+({_SPAN}|{_N})\)?(?:[\s/、,]+|$)")
+_NOTE = re.compile(r"\s*　\s*|\s{2,}|\s*(?:…+|→|⇒|--+|:)\s*|\s*(?=\(.*\)$)")
+
+
+class Item(NamedTuple):
+    line: int  # from 0
+    start: int
+    end: int
+    style: str
+    sign: str  # between the mark and the text
+    mark: str
+    spans: tuple[tuple[int, int], ...]
+    text: str
+
+    @property
+    def is_range(self) -> bool:
+        return len(self.spans) > 1 or self.spans[0][0] != self.spans[0][1]
+
+    def label_and_note(self) -> tuple[str, str]:
+        label, *note = _NOTE.split(self.text, 1)
+        return (label, "".join(note)) if label else (self.text, "")
+
+
+@dataclass(slots=True)
+class Listing:
+    items: list[Item] = field(default_factory=list)
+
+    @property
+    def first(self) -> int:
+        return self.items[0].line
+
+    @property
+    def last(self) -> int:
+        return self.items[-1].line
+
+    @property
+    def has_ranges(self) -> bool:
+        return any(item.is_range for item in self.items)
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.items[0].style in ("number", "circled")
+
+
+def find_lists(lines: Sequence[str]) -> list[Listing]:
+    listings: list[Listing] = []
+    taken: set[tuple[tuple[int, int], ...]] = set()
+    between = 0
+    for number, line in enumerate(lines):
+        items = _items(number, line) if line else []
+        if items and listings and _describes(items[0], listings[-1], between):
+            items = []
+        for item in items:
+            if not (listings and _continues(listings[-1], item, taken, between)):
+                listings.append(Listing())
+                taken = set()
+            if item.style == "bullet":
+                item = item._replace(spans=((len(taken) + 1, len(taken) + 1),))
+            listings[-1].items.append(item)
+            taken.add(item.spans)
+            between = 0
+        between += bool(line.strip()) and not items
+    return [listing for listing in listings if _is_list(listing)]
+
+
+def _describes(item: Item, listing: Listing, between: int) -> bool:
+    """A line under an option may itself start with a bullet or a figure."""
+    last = listing.items[-1]
+    is_weaker = item.style == "bullet" or (not item.sign and not item.is_range and item.style != "circled")
+    is_marked = bool(last.sign.strip()) or last.style == "circled"
+    return is_weaker and is_marked and last.style != "bullet" and between < MOST_BETWEEN
+
+
+def _continues(listing: Listing, item: Item, taken: set[tuple[tuple[int, int], ...]], between: int) -> bool:
+    first = listing.items[0]
+    if item.style != first.style or between > (0 if item.style == "bullet" else MOST_BETWEEN):
+        return False
+    if item.style == "bullet":
+        return True
+    return item.spans not in taken and not (between and item.spans[0][0] <= first.spans[0][0])
+
+
+def _is_list(listing: Listing) -> bool:
+    items = listing.items
+    if listing.has_ranges:
+        return len(items) > 1 or bool(items[0].sign)
+    places = sorted(item.spans[0][0] for item in items)
+    if items[0].style != "circled" and not any(item.sign.strip() for item in items):
+        is_tight = places[-1] - places[0] < 2 * len(places) + 2  # not `100 ゴールド` over `30 経験値`
+        return len(items) > 1 and is_tight and places[0] < 10
+    return len(items) > 1
+
+
+def _items(number: int, line: str) -> list[Item]:
+    kept: list[Item] = []
+    for found in _ITEM.finditer(line):
+        style = next(name for name in ("number", "circled", "letter", "kana", "bullet") if found[name])
+        mark = found[style] if style != "bullet" else ""
+        item = Item(number, found.start(), found.end(), style, found["sign"], mark, _spans(style, mark), "")
+        if _is_item(item, kept[-1] if kept else None, line):
+            kept.append(item)
+    if not kept or line[: kept[0].start].strip():
+        backwards = list(_label_first(number, line))
+        if backwards and (any(item.is_range for item in backwards) or ":" in line):
+            return backwards
+    items = []
+    for item, end in zip(kept, [*(item.start for item in kept[1:]), len(line)], strict=False):
+        text = line[item.end : end].rstrip(" 　/、,。")
+        if text.endswith(")") and text.count(")") > text.count("("):
+            text = text[:-1]
+        if text:
+            items.append(item._replace(end=item.end + len(text), text=text))
+    return items
+
+
+def _is_item(item: Item, previous: Item | None, line: str) -> bool:
+    if item.style == "letter" and not (item.sign or line[item.end] in "「『"):
+        return False
+    if previous is None:
+        is_plain = bool(item.sign.strip()) or item.is_range or item.style in ("circled", "bullet")
+        return is_plain or not line[: item.start].strip() or (item.spans[0][0] == 1 and bool(item.sign))
+    if item.style != previous.style or item.start == previous.end:
+        return False
+    if item.is_range or previous.is_range:
+        return bool(item.sign) or not previous.sign
+    step = item.spans[0][0] - previous.spans[0][0]
+    if item.style in ("circled", "bullet"):
+        return True
+    return item.sign.strip() == previous.sign.strip() and (step == 1 or (step != 0 and bool(item.sign)))
+
+
+def _label_first(number: int, line: str) -> Iterator[Item]:
+    """`失敗：01～30`, if the line holds nothing else."""
+    position, found_all = len(line) - len(line.lstrip()), []
+    while found := _LABEL_FIRST.match(line, position):
+        found_all.append(found)
+        position = found.end()
+    for found in found_all if position == len(line) else ():
+        spans = _spans("number", found[2])
+        if spans[0][0] != spans[0][1] or re.search("成功|失敗|クリ|ファン", found[1]):
+            yield Item(number, found.start(), found.end(2), "number", ":", found[2], spans, found[1])
+
+
+def _spans(style: str, mark: str) -> tuple[tuple[int, int], ...]:
+    if style == "number":
+        return tuple(map(_span, re.split("[,、・]", mark)))
+    if style == "circled":
+        place = int(unicodedata.numeric(mark))
+    elif style == "kana":
+        place = next(order.index(mark) for order in _KANA if mark in order) + 1
+    else:
+        place = ord(mark.upper()) - ord("A") + 1 if mark else 0
+    return ((place, place),)
+
+
+def _span(text: str) -> tuple[int, int]:
+    ends = re.findall("[0-9]+", text)
+    low, high = int(ends[0]), int(ends[-1]) - text.endswith("未満")
+    if len(ends) == 2:  # 91-00 ends at 100, and 8-0 at 10
+        return low, 10 ** len(ends[1]) if high == 0 and low else high
+    if text.endswith(("以上", "~")):
+        return low, OPEN
+    return (-OPEN, high) if text.startswith("~") or not text.isdigit() else (low, high)
