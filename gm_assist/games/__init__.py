@@ -8,6 +8,7 @@ from gm_assist.thread.game import Game
 GAMES = {
     "dungeon": "Dungeon",
     "satasupe": "Satasupe",
+    "free": "Free",
 }
 
 

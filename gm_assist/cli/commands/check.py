@@ -66,4 +66,6 @@ def _warnings(game: "Game[Any]") -> list[Message]:
 
     if not isinstance(game, Dungeon):
         return []
+    if any(area.unwritten for area in game.scenario.areas):  # no trial could reach the end
+        return cautions(game.scenario)
     return cautions(game.scenario, play_runs(game, player(game.scenario, "careful"), 0, range(TRIAL_RUNS)))

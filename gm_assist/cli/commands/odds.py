@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from gm_assist.cli.output import json_option, print_json, say
-from gm_assist.games.dungeon.rules.odds import Matchup, Part, Stats, assess, lineups, odds, strength
+from gm_assist.games.dungeon.rules.odds import odds
+from gm_assist.games.dungeon.rules.rating import Matchup, Part, Stats, assess, lineups, strength
 from gm_assist.messages import UserError, message
 
 MOST_CHARACTERS = 10
@@ -71,16 +72,19 @@ def _from_scenario(
     source: str, enemy: tuple[str, ...], bonus: int
 ) -> tuple[tuple[str, ...], dict[tuple[str, ...], Matchup]]:
     """The party as it sets out, and the enemy with all its skills."""
+    from gm_assist.games.dungeon.game import Dungeon
     from gm_assist.games.dungeon.rules import sides
     from gm_assist.scenarios import build_game, read_scenario
-    from gm_assist.simulate.driver import dungeon
 
-    game = dungeon(build_game(read_scenario(source), source))
-    scenario, state = game.scenario, game.start()
+    game = build_game(read_scenario(source), source)
+    if not isinstance(game, Dungeon):
+        raise UserError("odds.not_a_dungeon", title=game.title)
+    scenario, state = game.in_force, game.start()
     if len(enemy) > 1 or enemy[0] not in scenario.enemy:
         raise UserError("odds.no_such_enemy", names=", ".join(scenario.enemy))
     state.next_battle, boss = bonus, any(area.boss == enemy[0] for area in scenario.areas)
-    battle = sides.Battle(enemy[0], boss, foe_skills=tuple(scenario.skill))
+    if not (battle := sides.battle_with(scenario, enemy[0], boss)).staged:
+        battle = battle._replace(foe_skills=tuple(scenario.skill))
     every = lineups([member.name for member in state.party])
     return scenario.stats, {
         each: sides.matchup(scenario, state, battle, sides.Order(0, each)) for each in every

@@ -3,25 +3,38 @@
 from collections.abc import Iterator
 from functools import cache
 from math import ceil, inf
+from typing import Protocol
 
 from gm_assist.games.dungeon.rules import sides
-from gm_assist.games.dungeon.rules.chains import Node, calls, candidates, effects_of
+from gm_assist.games.dungeon.rules.chains import Node, calls, candidates
 from gm_assist.games.dungeon.rules.effects import Effects
 from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.games.dungeon.rules.state import State, line_up, recruit
 from gm_assist.messages import Message, message
-from gm_assist.simulate.tally import Tally
 
 HOPELESS = 0.05
 _SECTIONS = {"battle": "enemies", "npc": "npcs", "item": "items", "event": "events"}
 
 
-def cautions(scenario: Scenario, careful: Tally | None = None) -> list[Message]:
+class Trial(Protocol):
+    """What the simulator found."""
+
+    @property
+    def runs(self) -> int: ...
+    @property
+    def clear_rate(self) -> float: ...
+    @property
+    def interval(self) -> tuple[float, float]: ...
+    def share(self, ending: str) -> float: ...
+
+
+def cautions(scenario: Scenario, careful: Trial | None = None) -> list[Message]:
     """`careful` is a tally of careful players, if there is one to go by."""
     found = [*_too_long(scenario), *_unbeatable(scenario)]
     if careful and not found and careful.interval[1] < HOPELESS:
         ending = max(("defeated", "out_of_time"), key=careful.share)
         found.append(message(f"check.mostly_{ending}", rate=careful.clear_rate, runs=careful.runs))
+    found += [message("check.unwritten", area=area.name) for area in scenario.areas if area.unwritten]
     return found + list(_unused(scenario))
 
 
@@ -35,12 +48,12 @@ def _extremes(scenario: Scenario) -> list[Effects]:
 
 def _too_long(scenario: Scenario) -> Iterator[Message]:
     """With the best row of a table in every turn. Criticals are left out: nobody can plan on them."""
-    entries = effects_of(scenario)
+    entries = scenario.effects_of
 
     @cache
     def gain_of(node: Node, area: int) -> float:
         return max(
-            (gain(entries[each], area) for each in candidates(scenario, node, area) if each in entries),
+            (gain(entries[each], area) for each in candidates(node, scenario.pools[area]) if each in entries),
             default=0,
         )
 
@@ -52,6 +65,9 @@ def _too_long(scenario: Scenario) -> Iterator[Message]:
 
     turns, head_start, last = 0, 0.0, len(scenario.areas) - 1
     for index, area in enumerate(scenario.areas):
+        if area.unwritten:  # it takes a turn at least, and may hand on any amount of progress
+            turns, head_start = turns + 1, inf if scenario.rules.excess_progress == "carried" else 0
+            continue
         best = max(gain(row, index) for table in scenario.tables[index] for row in table)
         if not best and head_start < area.length:
             yield message("check.no_progress", area=area.name)
@@ -68,9 +84,7 @@ def _too_long(scenario: Scenario) -> Iterator[Message]:
 
 def _unbeatable(scenario: Scenario) -> Iterator[Message]:
     """For everyone who may ever join, with every item and skill, after all the retries they can pay for."""
-    scenario = scenario.model_copy(
-        update={"rules": scenario.rules.model_copy(update={"auto_skills": "always"})}
-    )
+    scenario = scenario.with_rules(auto_skills="always")
     state = State([recruit(scenario, name) for name in scenario.character], (), items=list(scenario.item))
     state.lineup, state.retries = line_up(state), sum(member.sanity for member in state.party)
     for boss in dict.fromkeys(area.boss for area in scenario.areas if area.boss):
@@ -79,20 +93,20 @@ def _unbeatable(scenario: Scenario) -> Iterator[Message]:
 
 
 def _unused(scenario: Scenario) -> Iterator[Message]:
-    entries, reached = effects_of(scenario), set[Node]()
+    entries, reached = scenario.effects_of, set[Node]()
     for index, area in enumerate(scenario.areas):
         rows = [row for table in scenario.tables[index] for row in table]
         before = [scenario.areas[index - 1].cleared] if index else []
         roots = [*rows, *before, *([area.cleared] if index == len(scenario.areas) - 1 else [])]
         waiting = [node for effects in roots for node in calls(effects)]
         for node in dict.fromkeys(waiting):
-            if not candidates(scenario, node, index):
+            if not (area.unwritten or candidates(node, scenario.pools[index])):
                 yield message("check.empty_pool", area=area.name, effect=f'{node[0]} = "{node[1]}"')
         waiting += [node for effects in _extremes(scenario) for node in calls(effects)]
         waiting += [("battle", area.boss)] if area.boss else []
         here = set[Node]()
         while waiting:
-            for node in set(candidates(scenario, waiting.pop(), index)) - here:
+            for node in set(candidates(waiting.pop(), scenario.pools[index])) - here:
                 here.add(node)
                 waiting += calls(entries[node]) if node in entries else ()
         reached |= here

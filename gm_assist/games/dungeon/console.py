@@ -11,8 +11,18 @@ from gm_assist.games.dungeon.game import Dungeon
 from gm_assist.games.dungeon.rules import checks, sides
 from gm_assist.games.dungeon.rules.effects import Row
 from gm_assist.games.dungeon.rules.facts import EventRolled
-from gm_assist.games.dungeon.rules.odds import Assessment, Part, Stats, assess, boosted, forcing, remaining
+from gm_assist.games.dungeon.rules.rating import (
+    Assessment,
+    Move,
+    Part,
+    Stats,
+    assess,
+    boosted,
+    compared,
+    remaining,
+)
 from gm_assist.games.dungeon.rules.scenario import Scenario
+from gm_assist.games.dungeon.rules.stages import Window
 from gm_assist.games.dungeon.rules.state import State
 from gm_assist.rules.engine import Question
 
@@ -27,6 +37,7 @@ class Fight:
     chances: dict[int, float]  # the party's, by the stat that may be picked next
     suggested: int | None
     assessments: list[Assessment]
+    hand: tuple[Move, ...] = ()
 
     @property
     def strengths(self) -> tuple[Stats, Stats]:
@@ -41,20 +52,24 @@ def panels(seen: View) -> dict[str, Any]:
     check = checks.check_parts(scenario, state)
     skills = [scenario.skill[name] for name in checks.party_skills(scenario, state)]
     return {
-        "tools": [("event", t("tools.event"))],
+        "tools": [] if seen.game.is_idle(state) else [("event", t("tools.event"))],
         "laid_out": (),
-        "scenario": scenario,
         "check": check,
         "check_rate": checks.rate_of(check),
         "roll": checks.roll_parts(scenario, state),
         "battle": [Part("once", state.next_battle)] * bool(state.next_battle)
         + checks.labelled(state.battle_modifiers),
         "uses": [(s.name, max(0, s.uses - state.spent.get(s.name, 0)), s.uses) for s in skills if s.uses],
-        "fight": seen.question and _fight(scenario, state, seen.question),
-        "part_name": _part_name,
         "describe": _describe,
+        **battle_panel(scenario, state, seen.question),
         **_events(scenario, seen),
     }
+
+
+def battle_panel(scenario: Scenario, state: State, question: Question | None) -> dict[str, Any]:
+    """All that `scene.html` needs."""
+    fight = question and _fight(scenario, state, question)
+    return {"scenario": scenario, "fight": fight, "part_name": _part_name}
 
 
 def _part_name(part: Part) -> str:
@@ -65,28 +80,38 @@ def _part_name(part: Part) -> str:
 
 def _fight(scenario: Scenario, state: State, question: Question) -> Fight | None:
     about = question.about
+    if isinstance(about, Window):
+        if about.stats:
+            return Fight(None, {}, None, [about.assessment], about.matchup.hand)
+        return _before_the_pick(sides.Standoff(about.battle, about.matchup))
     match question.key:
+        case "lineup":
+            return _before_the_pick(about)
         case "foe_skills":
             return Fight(
                 sides.Standoff(about, sides.matchup(scenario, state, about, sides.Order(0))), {}, None, []
             )
         case "pick":
             best, answers = about.odds.best, about.odds.answers
-            return Fight(
-                about, dict(enumerate(about.odds.chances)), best, _thirds(about, best, answers[best])
-            )
+            chances = dict(enumerate(about.odds.chances))
+            return Fight(about, chances, best, _thirds(about, best, answers[best]), about.matchup.hand)
         case "answer":
-            answer = about.standoff.odds.answers[about.pick]
-            return Fight(about.standoff, about.chances, answer, _thirds(about.standoff, about.pick, answer))
+            standoff, answer = about.standoff, about.standoff.odds.answers[about.pick]
+            thirds = _thirds(standoff, about.pick, answer)
+            return Fight(standoff, about.chances, answer, thirds, standoff.matchup.hand)
         case "third" | "battle":
             return Fight(None, {}, None, list(about) if question.key == "third" else [about])
     return None
 
 
+def _before_the_pick(standoff: sides.Standoff) -> Fight:
+    odds = standoff.odds
+    return Fight(standoff, dict(enumerate(odds.chances)), odds.best, [], standoff.matchup.hand)
+
+
 def _thirds(standoff: sides.Standoff, pick: int, answer: int) -> list[Assessment]:
-    forced = forcing(standoff.matchup, pick, answer)
-    thirds = [forced.stat] if forced and forced.stat is not None else remaining(pick, answer)
-    return [assess(standoff.matchup, (pick, answer, third)) for third in thirds]
+    threes = (compared(standoff.matchup, (pick, answer, third)) for third in remaining(pick, answer))
+    return [assess(standoff.matchup, three) for three in dict.fromkeys(threes)]
 
 
 def _events(scenario: Scenario, seen: View) -> dict[str, Any]:

@@ -1,28 +1,26 @@
-"""Each choice and decision: what it is called, its options, and the answer that a label stands for."""
+"""Each choice and decision: what it is called, its options, and what is suggested."""
 
-import re
 from typing import Any
 
 from gm_assist.games.dungeon import orders
-from gm_assist.games.dungeon.rules.names import LONGEST_NAME
-from gm_assist.games.dungeon.rules.picks import Handover, Written, freshest
+from gm_assist.games.dungeon.answers import FOE_KEYS, choices, label, takes_writing
+from gm_assist.games.dungeon.rules import sides
+from gm_assist.games.dungeon.rules.odds import prospect
+from gm_assist.games.dungeon.rules.picks import freshest
 from gm_assist.games.dungeon.rules.sanity import condition_at, least_hurt
 from gm_assist.games.dungeon.rules.scenario import Scenario
-from gm_assist.games.dungeon.rules.sides import best_order
+from gm_assist.games.dungeon.rules.stages import WINDOW_KEYS, Window
 from gm_assist.games.dungeon.rules.state import State
-from gm_assist.games.dungeon.telling import CHECKS
-from gm_assist.games.dungeon.words import CONDITIONS, KINDS, percent
-from gm_assist.messages import UserError
-from gm_assist.rules.engine import Choose, Decide, Question
+from gm_assist.games.dungeon.terms import CHECKS, CONDITIONS, KINDS, WINDOWS, percent
+from gm_assist.rules.engine import Choose, Decide, Lookup, Question
 from gm_assist.thread.game import Menu
 from gm_assist.thread.reading import Option
-from gm_assist.thread.text import fold
 
-VOTE = "安価で決める"
 _SUBJECTS = CHECKS | {
     "event": "イベント表",
     "victim": "正気度を失う人",
     "foe_skills": "敵の使うスキル",
+    "lineup": "メインで戦う人",
     "pick": "勝負する能力",
     "answer": "敵の選ぶ能力",
     "third": "三つ目の能力と勝敗",
@@ -32,101 +30,82 @@ _SUBJECTS = CHECKS | {
     "doom": "正気度のない死亡",
     "critical": "大成功の効果",
     "fumble": "大失敗の効果",
+    **{key: f"{name}のスキル" for key, name in zip(WINDOW_KEYS, WINDOWS, strict=True)},
+    **{f"foe_{key}": f"敵の{name}スキル" for key, name in zip(WINDOW_KEYS, WINDOWS, strict=True)},
 }
+_UNCHANGED = ("そのまま", "このまま", "変更なし", "変更無し", "変えない", "現状維持", "続投", orders.PASS)
+_PASS = (
+    *("なし", "無し", "ナシ", "温存", "使わない", "使わん", "使わず", "とっておく", "取っておく"),
+    *("見送り", "スルー", "そのまま", "このまま", "pass"),
+)
+_USE = ("使う", "使用", "使え", "使おう", "使って", "発動")
+_USE_ALL = ("全部", "すべて", "全て", "両方", "どっちも", "全力", "全ツッパ", "全部使う", "両方使う")
 
 
 def subject(question: Question) -> str:
     if question.key == "ruling":
         return f"{question.about.name}の効果"
+    if question.key == "third" and isinstance(question, Lookup) and not question.rates:
+        return "三つ目の能力"
     return _SUBJECTS.get(question.key) or KINDS[question.about]
 
 
 def _option(scenario: Scenario, state: State, question: Choose | Decide, value: Any) -> Option:
-    match question.key, value:
-        case "pick", _:
-            chance = question.about.odds.chances[value.stat]
-            stat = orders.stat_option(scenario, value.stat)
-            return Option(stat.label, stat.aliases, f"勝率{percent(chance)}")
-        case "answer", _:
-            return Option(scenario.stats[value], note=f"味方の勝率{percent(question.about.chances[value])}")
-        case "foe_skills", _:
-            return Option("、".join(value) or orders.NONE)
-        case "ruling", _:
-            return Option(f"味方の勝率{value:+}％" if value else orders.NONE)
-        case "defeat", _:
+    name, about = label(scenario, question, value), question.about
+
+    def odds(chance: float) -> str:
+        return f"{'味方の' if isinstance(question, Decide) else ''}勝率{percent(chance)}％"
+
+    match question.key:
+        case "pick":
+            aliases = orders.stat_option(scenario, value.stat).aliases
+            return Option(name, aliases, odds=odds(about.odds.chances[value.stat]))
+        case "answer":
+            return Option(name, odds=odds(about.chances[value]))
+        case "lineup":
+            stays, aliases = value == state.lineup, scenario.character[name].aliases
+            chance = prospect(sides.matchup(scenario, state, about.battle, sides.Order(0, value)))
+            return Option(name, aliases + _UNCHANGED * stays, "そのまま" * stays, odds=odds(chance))
+        case "defeat":
             return orders.FLEE if value.flee else orders.RETRY
-        case "payer", _:
-            left = member.sanity - 1 if (member := state.member(value.payer)) and member.sanity else 0
-            condition = condition_at(scenario, value.payer, left)
-            note = f"残り{left}" + (f"で{CONDITIONS[condition]}" if condition else "")
-            return Option(value.payer, scenario.character[value.payer].aliases, note)
-        case "doom", _:
-            return Option("ゲームオーバー" if value else "生き延びる")
-        case _, int():
-            return Option(f"次の判定{value:+}％" if value else orders.NONE)
-    return Option(value)
+        case "payer":
+            left = member.sanity - 1 if (member := state.member(name)) and member.sanity else 0
+            condition = condition_at(scenario, name, left)
+            return Option(
+                name, scenario.character[name].aliases, CONDITIONS[condition] + "に" if condition else ""
+            )
+    if isinstance(about, Window):
+        whole = value == question.options[-1]
+        aliases = _PASS if not value else () if not whole else _USE_ALL if value[1:] else _USE + _USE_ALL
+        return Option(name, aliases, odds=odds(about.chance(value)))
+    return Option(name)
 
 
-def _options(scenario: Scenario, state: State, question: Choose | Decide) -> list[tuple[Option, Any]]:
-    options = [(_option(scenario, state, question, value), value) for value in question.options]
-    return [*options, (Option(VOTE), Handover.VOTE)] if question.key.startswith("any_") else options
-
-
-def _takes_writing(question: Question) -> bool:
-    """A monster needs stats, so it cannot be made up on the spot."""
-    return question.key in ("any_npc", "any_item", "any_good", "any_bad", "critical", "fumble")
+def options(scenario: Scenario, state: State, question: Choose | Decide) -> tuple[Option, ...]:
+    return tuple(_option(scenario, state, question, value) for value in choices(question))
 
 
 def menu(scenario: Scenario, state: State, question: Choose | Decide) -> Menu:
-    options = tuple(option for option, _ in _options(scenario, state, question))
+    listed = options(scenario, state, question)
     if isinstance(question, Decide):
-        suggestion = _option(scenario, state, question, question.suggestion).label
-        free = _takes_writing(question) or question.key in ("ruling", "foe_skills")
-        return Menu(options, suggestion, free)
-    if question.key == "pick":
-        battle = question.about.battle
-        return Menu(options, orders.spell(scenario, state, battle, best_order(scenario, state, battle)[0]))
-    if question.key == "vote":
-        return Menu(options, freshest(state, tuple(question.options)))
-    payer = least_hurt(scenario, state) if question.key == "payer" else None
-    return Menu(options, payer.name if payer else options[0].label)
+        free = takes_writing(question) or question.key in ("ruling", *FOE_KEYS)
+        return Menu(listed, label(scenario, question, question.suggestion), free)
+    return Menu(listed, _suggestion(scenario, state, question) or listed[0].label)
 
 
-def answer(scenario: Scenario, state: State, question: Choose | Decide, text: str) -> object:
-    options, folded = _options(scenario, state, question), fold(text)
-    for option, value in options:
-        if fold(option.label) == folded:
-            return value
+def _suggestion(scenario: Scenario, state: State, question: Choose) -> str | None:
+    about = question.about
     match question.key:
-        case "pick" if order := orders.parse_order(scenario, state, question.about.battle, text):
-            return order
-        case "defeat" if payment := orders.parse_payment(scenario, state, text):
-            return payment
-        case "ruling" if found := re.fullmatch(r"(?:味方の)?(?:勝率)?([+-]?(?:100|[0-9]{1,2}))%?", folded):
-            return int(found[1])
-        case "foe_skills":
-            ready = {fold(name): name for name in question.options[-1]}
-            if set(named := re.split("[、,]", folded)) <= set(ready):
-                return tuple(name for key, name in ready.items() if key in named)
-    if _takes_writing(question):
-        return _named_or_written(scenario, question, text)
-    raise UserError(
-        "dungeon.no_such_option", text=text[:80], options="、".join(each.label for each, _ in options)
-    )
-
-
-def _named_or_written(scenario: Scenario, question: Question, text: str) -> str | Written:
-    """The GM may also name an entry that was not offered here."""
-    section = question.about if question.key in ("any_npc", "any_item") else "event"
-    for name in scenario.entries[section]:
-        if fold(name) == fold(text):
-            return name
-    # Items are listed with 、 between them.
-    return Written(written_name(text.replace("、", "・") if section == "item" else text))
-
-
-def written_name(text: str) -> str:
-    name = " ".join(text.split())
-    if not 0 < len(name) <= 2 * LONGEST_NAME or set(name) & set("【】"):
-        raise UserError("dungeon.bad_writing", most=2 * LONGEST_NAME)
-    return name
+        case "pick" if about.battle.staged:
+            return str(scenario.stats[about.odds.best])
+        case "pick":
+            return orders.spell(
+                scenario, state, about.battle, sides.best_order(scenario, state, about.battle)[0]
+            )
+        case "lineup":
+            return orders.spell_lineup(state, sides.best_order(scenario, state, about.battle)[0].lineup)
+        case "vote":
+            return freshest(state, tuple(question.options))
+        case "payer":
+            return payer.name if (payer := least_hurt(scenario, state)) else None
+    return orders.spell_skills(about.advice(scenario, state)) if isinstance(about, Window) else None

@@ -1,21 +1,24 @@
 """Orders in their standard spelling: `筋／メイン:X／サブ:Y、Z／スキル:A、B` and `リトライ／支払い:X`.
 
+In stages, the line-up is `X／サブ:Y、Z`, and a window's skills are `A、B` or `パス`.
+
 Whatever would happen anyway is left out, so that orders that mean the same are spelt the same.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gm_assist.games.dungeon.rules import sides
-from gm_assist.games.dungeon.rules.odds import LINEUP
+from gm_assist.games.dungeon.rules.rating import LINEUP
 from gm_assist.games.dungeon.rules.sanity import Payment, least_hurt, sane
 from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.games.dungeon.rules.sides import Battle, Order
 from gm_assist.games.dungeon.rules.state import State, line_up
+from gm_assist.thread.fields import NONE
 from gm_assist.thread.reading import Option
 from gm_assist.thread.text import fold
 
-NONE = "なし"
+PASS = "パス"
 RETRY = Option("リトライ", ("再挑戦", "再戦", "コンティニュー", "コンテニュー", "retry"), "すぐ再戦")
 FLEE = Option("逃亡", ("逃走", "撤退", "逃げる", "逃げよう", "逃げろ", "にげる", "逃げ"), "次のターンに再戦")
 _STAT_WORDS = {
@@ -28,15 +31,19 @@ _STAT_WORDS = {
     "恐": ("恐怖",),
 }
 _ORDER = re.compile(r"(.+?)(?:/メイン:(.+?))?(?:/サブ:(.+?))?(?:/スキル:(.+))?")
+_LINEUP = re.compile(r"(.+?)(?:/サブ:(.+))?")
 _PAYMENT = re.compile(f"({RETRY.label}|{FLEE.label})(?:/支払い:(.+))?")
 
 
-def stat_option(scenario: Scenario, stat: int) -> Option:
+def stat_words(stats: Sequence[str], stat: int) -> tuple[str, ...]:
     """Either half of a name like 魅/恐 will do, and so will a usual stat's long form."""
-    label = scenario.stats[stat]
-    halves = [half for half in re.split("[/／]", label) if half]
+    halves = [half for half in re.split("[/／]", stats[stat]) if half]
     words = [*halves, "".join(halves), *(word for half in halves for word in _STAT_WORDS.get(half, ()))]
-    return Option(label, tuple(word for word in dict.fromkeys(words) if word not in scenario.stats))
+    return tuple(word for word in dict.fromkeys(words) if word not in stats)
+
+
+def stat_option(scenario: Scenario, stat: int) -> Option:
+    return Option(scenario.stats[stat], stat_words(scenario.stats, stat))
 
 
 def usable(scenario: Scenario, state: State, battle: Battle, lineup: tuple[str, ...]) -> tuple[str, ...]:
@@ -47,12 +54,24 @@ def by_default(scenario: Scenario, state: State, battle: Battle, lineup: tuple[s
     return usable(scenario, state, battle, lineup) if sides.goes_all_out(scenario, state, battle) else ()
 
 
+def _subs(state: State, lineup: tuple[str, ...]) -> list[str]:
+    return [f"サブ:{'、'.join(lineup[1:])}"] if lineup != line_up(state, lineup[:1]) else []
+
+
+def spell_lineup(state: State, wanted: tuple[str, ...]) -> str:
+    lineup = line_up(state, wanted)
+    return "／".join([lineup[0], *_subs(state, lineup)])
+
+
+def spell_skills(names: Sequence[str], none: str = PASS) -> str:
+    return "、".join(names) or none
+
+
 def spell(scenario: Scenario, state: State, battle: Battle, order: Order) -> str:
     parts, lineup = [scenario.stats[order.stat]], line_up(state, order.lineup)
     if lineup[0] != state.lineup[0]:
         parts.append(f"メイン:{lineup[0]}")
-    if lineup != line_up(state, lineup[:1]):
-        parts.append(f"サブ:{'、'.join(lineup[1:])}")
+    parts += _subs(state, lineup)
     if order.skills is not None:
         skills = tuple(name for name in usable(scenario, state, battle, lineup) if name in order.skills)
         if skills != by_default(scenario, state, battle, lineup):
@@ -78,9 +97,36 @@ def parse_order(scenario: Scenario, state: State, battle: Battle, text: str) -> 
         skills = () if found[4] == NONE else _looked_up(found[4], usable(scenario, state, battle, lineup))
     except (KeyError, ValueError):
         return None
-    if len(lineup) > LINEUP or len(set(lineup)) < len(lineup):
+    return (
+        Order(scenario.stats.index(stat), lineup, skills if found[4] else None)
+        if is_legal(state, lineup)
+        else None
+    )
+
+
+def is_legal(state: State, lineup: tuple[str, ...]) -> bool:
+    return len(set(lineup)) == len(lineup) <= LINEUP and all(map(state.member, lineup))
+
+
+def parse_lineup(state: State, text: str) -> tuple[str, ...] | None:
+    if not (found := _LINEUP.fullmatch(fold(text))):
         return None
-    return Order(scenario.stats.index(stat), lineup, skills if found[4] else None)
+    party = [member.name for member in state.party]
+    try:
+        (main,) = _looked_up(found[1], party)
+        lineup = (main, *_looked_up(found[2], party))
+    except (KeyError, ValueError):
+        return None
+    return line_up(state, lineup) if is_legal(state, lineup) else None
+
+
+def parse_skills(ready: Sequence[str], text: str) -> tuple[str, ...] | None:
+    """One or more of those that are ready, in any order."""
+    known = {fold(name): name for name in ready}
+    for separator in ("、", "[、,]"):  # a name may have a comma of its own
+        if (named := set(re.split(separator, fold(text)))) <= known.keys():
+            return tuple(name for key, name in known.items() if key in named)
+    return None
 
 
 def payers(scenario: Scenario, state: State) -> list[str]:

@@ -1,152 +1,130 @@
 """Facts as lines of a post."""
 
-from itertools import groupby
-
+from gm_assist.games.dungeon.phrases import Phrases, joined, signed, story
 from gm_assist.games.dungeon.rules import facts
-from gm_assist.games.dungeon.rules.odds import Assessment, Move
-from gm_assist.games.dungeon.rules.scenario import Scenario
-from gm_assist.games.dungeon.words import (
-    CONDITIONS,
-    KINDS,
-    NEXT,
-    fixed,
-    modifiers,
-    rate_sum,
-    skill_effect,
-    skill_entry,
-    stat_line,
-    story,
-    term,
-    terms,
-)
+from gm_assist.games.dungeon.rules.rating import Assessment, Move
+from gm_assist.games.dungeon.terms import CHECKS, ENDINGS, WINDOWS
 
-CHECKS = {"search": "情報収集", "trap": "罠の回避", "chance": "探索", "death_trap": "デストラップの回避"}
-_WINDOWS = ("セットアップ", "メイン", "クリンナップ")
-_NOTHING = {
-    "trap": "どうにか無事に切り抜けた。",
-    "chance": "……残念、うまくいかなかった。",
-    "item": "目ぼしい物はもう残っていなかった。",
-    "npc": "人の気配がしたが、もう誰もいなかった。",
-    "battle": "何かの気配は、そのまま遠ざかっていった。",
-}
-_ENDINGS = {
-    "cleared": "第{}ターン、最後のエリアを踏破！",
-    "defeated": "第{}ターン、正気度が尽きて再起不能",
-    "out_of_time": "第{}ターン終了、時間切れ",
-}
+_MEETINGS = {"npc": "出会い", "good": "グッドイベント", "bad": "バッドイベント", "story": "イベント"}
+_NOTHING = {"trap": "罠", "chance": "探索", "item": "アイテム", "npc": "NPC", "battle": "モンスター"}
 
 
-def tell(scenario: Scenario, fact: object) -> list[str]:
+def tell(say: Phrases, fact: object) -> list[str]:
     match fact:
         case facts.Told(told):
             return story(told)
         case facts.Checked(key, rate, None, passed):
-            return [fixed(f"{term(CHECKS[key])}は{rate}％なので振らずに{'成功' if passed else '失敗'}")]
-        case facts.Checked("death_trap", _, _, True):
-            return ["間一髪、死の罠をかわした！"]
-        case facts.Checked():
-            return []
+            return say.lines("自動成功" if passed else "自動失敗", 判定=CHECKS[key], 成功率=rate)
+        case facts.Checked(key, _, _, passed):
+            return say.lines("デストラップ回避") if key == "death_trap" and passed else []
         case facts.Extreme(critical):
-            return [fixed("大成功のボーナス！" if critical else "大失敗のペナルティ！")]
+            return say.lines("大成功" if critical else "大失敗")
         case facts.EventRolled():
-            return [_event_roll(fact)]
-        case facts.Progressed(amount, progress, length):
-            change = "進行度が一気に最大に" if amount is None else f"進行度{amount:+}"
-            return [fixed(f"{change}（{progress}／{length}）")]
+            return _event_roll(say, fact)
+        case facts.Progressed(None, progress, length):
+            return say.lines("進行度・最大", 進行度=progress, 長さ=length)
+        case facts.Progressed(int(amount), progress, length):
+            return say.lines("進行度", 増分=signed(amount), 進行度=progress, 長さ=length)
         case facts.Foretold("next_roll", amount):
-            return [fixed(f"{'祝福' if amount > 0 else '呪い'}　{NEXT['next_roll']}{amount:+}")]
+            return say.lines("祝福" if amount > 0 else "呪い", 補正=signed(amount))
         case facts.Foretold(target, amount):
-            return [fixed(f"{NEXT[target]}{amount:+}％")]
+            return say.lines("次の判定" if target == "next_check" else "次の戦闘", 補正=signed(amount))
         case facts.Drawn(names, face):
-            return [fixed(f"対象は{terms(names)}のうち{face}人目")]
+            return say.lines("抽選", 候補=say.names(names), 出目=face, 名前=names[face - 1])
         case facts.SanityChanged(swings):
-            return [fixed("正気度　" + "　".join(map(_swing, swings)))]
+            return [line for swing in swings for line in _swing(say, swing)]
         case facts.Calmed(names):
-            return [fixed(f"{terms(names)}は落ち着きを取り戻した（状態解除）")]
+            return say.lines("状態解除", 名前=say.names(names))
         case facts.Joined(name, stats):
-            character = scenario.character[name]
-            skills = [fixed("　" + skill_entry(scenario.skill[skill])) for skill in character.skills]
-            return [fixed(f"{term(name)}が仲間になった！　{stat_line(scenario, stats)}"), *skills]
+            skills = joined(map(say.skill, say.scenario.character[name].skills))
+            return say.lines("加入", 名前=name, 能力=say.stats(stats), スキル=skills)
+        case facts.Met("item", name):
+            return _found(say, name)
         case facts.Met(kind, name):
-            return [_meeting(scenario, kind, name)]
+            return say.lines(_MEETINGS.get(kind, "裁定"), 名前=name)
         case facts.NothingCame(kind):
-            return [_NOTHING.get(kind, "……が、何も起こらなかった。")]
+            return say.lines(f"空振り・{_NOTHING.get(kind, 'イベント')}")
         case facts.Died(spared):
-            return [fixed("九死に一生を得た" if spared else "デストラップにかかり【死亡】")]
+            return say.lines("命拾い" if spared else "死亡")
         case facts.Retried(retries, bonus):
-            return [fixed(f"【リトライ】{retries}回目" + (f"　判定と戦闘に{bonus:+}％" if bonus else ""))]
+            return say.lines("リトライ", 回数=retries, 補正=signed(bonus) if bonus else "")
         case facts.AreaCleared(area, skills_back, retries_lost):
-            notes = ["スキルの回数が回復"] * skills_back + ["リトライの補正は終了"] * retries_lost
-            return [fixed(f"{term(area)}クリア！" + (f"（{'、'.join(notes)}）" if notes else ""))]
+            notes = ["スキル回復"] * skills_back + ["リトライ補正終了"] * retries_lost
+            return say.lines("エリアクリア", エリア=area, 備考=say.names(map(say, notes)))
         case facts.Ended(ending, turn):
-            return [fixed(_ENDINGS[ending].format(turn)), *story(getattr(scenario.endings, ending))]
-    return _tell_battle(scenario, fact)
+            return say.lines(f"結末・{ENDINGS[ending]}", ターン=turn) + story(
+                getattr(say.scenario.endings, ending)
+            )
+    return _tell_battle(say, fact)
 
 
-def _tell_battle(scenario: Scenario, fact: object) -> list[str]:
+def _tell_battle(say: Phrases, fact: object) -> list[str]:
     match fact:
         case facts.Encountered(enemy, boss):
-            heading = f"エリアボス{term(enemy)}との戦闘！" if boss else f"{term(enemy)}との戦闘！"
-            return [*[""] * boss, *story(scenario.enemy[enemy]), fixed(heading)]
+            known = say.scenario.enemy.get(enemy)
+            entrance = story(known) if known else []
+            return [*[""] * boss, *entrance, *say.lines("ボス戦" if boss else "戦闘", 名前=enemy)]
         case facts.LinedUp(lineup, strength):
-            return [
-                fixed(f"編成変更　{lineup_text(lineup)}"),
-                fixed(f"味方　{stat_line(scenario, strength)}"),
-            ]
+            return say.lines("編成変更", 編成=say.lineup(lineup), 能力=say.stats(strength))
         case facts.SkillsUsed(moves, left):
-            windows = groupby(zip(moves, left, strict=True), key=lambda use: use[0].window)
-            return [
-                fixed("　".join([_WINDOWS[window], *(_use(scenario, *use) for use in uses)]))
-                for window, uses in windows
-            ]
+            return [line for move, n in zip(moves, left, strict=True) for line in _use(say, move, n)]
+        case facts.Readied(moves):
+            return [line for move in moves for line in _use(say, move, None, "スキル準備")]
+        case facts.Weighed(assessment):
+            return _comparison(say, assessment)
+        case facts.Rated(assessment):
+            return say.lines("勝率", 内訳=say.parts(assessment.parts), 勝率=assessment.rate)
         case facts.Compared(assessment):
-            return [
-                _comparison(scenario, assessment),
-                fixed(f"勝率　{rate_sum(assessment.parts, assessment.rate)}"),
-            ]
+            return _comparison(say, assessment) + _tell_battle(say, facts.Rated(assessment))
         case facts.Fought(enemy, _, total, won):
-            verdict = f"{term(enemy)}に勝利！" if won else f"{term(enemy)}に敗北……"
-            return [fixed(verdict if total else f"振るまでもなく{verdict}")]
+            name = ("勝利" if won else "敗北") + ("" if total else "・確定")
+            return say.lines(name, 名前=enemy)
         case facts.Fled(enemy):
-            return [fixed(f"{term(enemy)}から【逃亡】した。決着は次のターンに持ち越し")]
+            return say.lines("逃亡", 名前=enemy)
     raise TypeError(f"not a fact of the dungeon game: {fact!r}")
 
 
-def lineup_text(lineup: tuple[str, ...]) -> str:
-    return f"メイン{term(lineup[0])}" + (f"サブ{terms(lineup[1:])}" if lineup[1:] else "")
+def _swing(say: Phrases, swing: facts.Swing) -> list[str]:
+    return say.lines(
+        "正気度の減少" if swing.amount < 0 else "正気度の回復",
+        名前=swing.name,
+        増分=signed(swing.amount),
+        残り=swing.left,
+        正気度=say.sanity(swing.name, swing.left),
+        状態=say.condition(swing.condition),
+    )
 
 
-def _swing(swing: facts.Swing) -> str:
-    state = f"で{term(CONDITIONS[swing.condition])}" if swing.condition else ""
-    return f"{term(swing.name)}{swing.amount:+}（残り{swing.left}{state}）"
+def _use(say: Phrases, move: Move, left: int | None, template: str = "スキル発動") -> list[str]:
+    return say.lines(
+        template if move.ours else f"敵の{template}",
+        名前=move.name,
+        効果=say.effect(say.scenario.skill[move.name]),
+        タイミング=WINDOWS[move.window],
+        残り="" if left is None else left,
+    )
 
 
-def _use(scenario: Scenario, move: Move, left: int | None) -> str:
-    uses = "" if left is None else f"（残り{left}回）"
-    return f"{'' if move.ours else '敵の'}{term(move.name)}{skill_effect(scenario.skill[move.name])}{uses}"
-
-
-def _event_roll(rolled: facts.EventRolled) -> str:
-    table = "成功イベント表" if rolled.success else "ハプニング表"
+def _event_roll(say: Phrases, rolled: facts.EventRolled) -> list[str]:
+    table = say("成功イベント表" if rolled.success else "ハプニング表")
     if rolled.forced:
-        return fixed(f"{table}の{rolled.row}番（GMの指定）")
-    working = f"（出目{rolled.roll}、{modifiers(rolled.modifiers)}）" if rolled.modifiers else ""
-    return fixed(f"{table}の{rolled.row}番{working}")
+        return say.lines("表・指定", 表=table, 番号=rolled.row)
+    if rolled.modifiers:
+        return say.lines(
+            "表・補正", 表=table, 出目=rolled.roll, 補正=say.parts(rolled.modifiers), 番号=rolled.row
+        )
+    return say.lines("表", 表=table, 番号=rolled.row)
 
 
-def _meeting(scenario: Scenario, kind: str, name: str) -> str:
-    if kind == "item":
-        skills = scenario.item[name].skills if name in scenario.item else ()
-        entries = (skill_entry(scenario.skill[skill]).removeprefix(term(name)) for skill in skills)
-        return fixed(f"{term(name)}を手に入れた！" + (f"（{'／'.join(entries)}）" if skills else ""))
-    if kind == "npc":
-        return fixed(f"{term(name)}と出会った")
-    return fixed(KINDS.get(kind, "GMの裁定") + term(name))
+def _found(say: Phrases, name: str) -> list[str]:
+    skills = say.scenario.item[name].skills if name in say.scenario.item else ()
+    entries = (say.skill(skill, template="アイテムの効果" if skill == name else "スキル") for skill in skills)
+    return say.lines("アイテム", 名前=name, 効果=say.names(entries))
 
 
-def _comparison(scenario: Scenario, assessment: Assessment) -> str:
-    def compared(stat: int, ours: int, theirs: int) -> str:
+def _comparison(say: Phrases, assessment: Assessment) -> list[str]:
+    def one(stat: int, ours: int, theirs: int) -> str:
         verdict = "優位" if ours > theirs else "劣位" if ours < theirs else "引分"
-        return f"{term(scenario.stats[stat])}{ours}対{theirs}で{verdict}"
+        return say(f"比較・{verdict}", 能力=say.scenario.stats[stat], 味方=ours, 敵=theirs)
 
-    return fixed("　".join(map(compared, assessment.stats, assessment.party, assessment.foe)))
+    return say.lines("比較", 結果=joined(map(one, assessment.stats, assessment.party, assessment.foe)))

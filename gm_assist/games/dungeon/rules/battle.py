@@ -1,17 +1,18 @@
-"""One battle, from set-up to the roll.
+"""One battle, from set-up to the roll, in two replies. `stages` has the longer way.
 
 Every order is given before the third stat is rolled, so that one reply settles both it and the roll.
 Skills then fire in their windows by themselves, the GM's side first.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import combinations, count
 from typing import Any, NamedTuple
 
 from gm_assist.games.dungeon.rules import sides
 from gm_assist.games.dungeon.rules.facts import Compared, Fought, LinedUp, SkillsUsed
-from gm_assist.games.dungeon.rules.odds import SIX, Move, Part, assess, forcing, odds, remaining
+from gm_assist.games.dungeon.rules.odds import odds
+from gm_assist.games.dungeon.rules.rating import SIX, Move, Part, assess, forcing, remaining
 from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.games.dungeon.rules.sides import Battle, Order, Standoff
 from gm_assist.games.dungeon.rules.state import State, line_up
@@ -31,12 +32,17 @@ class Answering(NamedTuple):
 
 def fight(scenario: Scenario, state: State, battle: Battle) -> Step[Fought]:
     battle = battle._replace(foe_skills=(yield from _foe_orders(scenario, state, battle)))
-    bout = _Bout(scenario, state, battle)
+    bout = Bout(scenario, state, battle)
     pick = yield from bout.players_pick()
-    yield from bout.rule_on_skills()
+    yield from bout.rule_on(bout.matchup.moves)
     answer = yield from bout.gm_picks(pick)
-    third = yield from bout.third_stat(pick, answer)
-    return (yield from bout.settle((pick, answer, third)))
+    stats = pick, answer, (yield from bout.third_stat(pick, answer))
+    assessment = assess(bout.matchup, stats)
+    bout.fired += assessment.fired
+    if bout.fired:
+        yield bout.used(sorted(bout.fired))
+    yield Compared(assessment)
+    return (yield from bout.roll(stats))
 
 
 def _foe_orders(scenario: Scenario, state: State, battle: Battle) -> Step[tuple[str, ...]]:
@@ -51,7 +57,9 @@ def _foe_orders(scenario: Scenario, state: State, battle: Battle) -> Step[tuple[
     return orders
 
 
-class _Bout:
+class Bout:
+    """The parts of a battle that are the same in both ways of fighting it."""
+
     def __init__(self, scenario: Scenario, state: State, battle: Battle) -> None:
         self.scenario, self.state, self.battle = scenario, state, battle
         self.order = PICKS[0]
@@ -74,24 +82,26 @@ class _Bout:
         return ask(afresh)
 
     def players_pick(self) -> Step[int]:
-        state = self.state
         order: Order = yield from self.ask(lambda: Choose("pick", PICKS, about=self.standoff))
-        lineup = line_up(state, order.lineup) if order.lineup else state.lineup
-        changed = lineup != state.lineup
-        state.lineup, self.order = lineup, Order(order.stat, skills=order.skills)
-        if changed or order.skills is not None:
+        self.order = Order(order.stat, skills=order.skills)
+        if order.skills is not None:
             self.muster()
-        if changed:
-            yield LinedUp(lineup, self.matchup.party)
+        yield from self.line_up(order.lineup)
         return order.stat
+
+    def line_up(self, wanted: tuple[str, ...]) -> Step[None]:
+        if wanted and (lineup := line_up(self.state, wanted)) != self.state.lineup:
+            self.state.lineup = lineup
+            self.muster()
+            yield LinedUp(lineup, self.matchup.party)
 
     @property
     def standoff(self) -> Standoff:
         return Standoff(self.battle, self.matchup)
 
-    def rule_on_skills(self) -> Step[None]:
+    def rule_on(self, moves: Iterable[Move]) -> Step[None]:
         """What each skill that is only text does to the party's rate."""
-        for move in self.matchup.moves:
+        for move in moves:
             if move.effect == "text":
                 amount = yield from self.ask(
                     partial(Decide, "ruling", RULINGS, 10 if move.ours else -10, move)
@@ -113,7 +123,8 @@ class _Bout:
     def third_stat(self, pick: int, answer: int) -> Step[int]:
         def question() -> Lookup:
             rows = tuple([assess(self.matchup, (pick, answer, third)) for third in thirds])
-            return Lookup("third", len(rows), tuple([row.rate for row in rows]), rows)
+            rates = [row.rate for row in rows] if all(self.is_final(row.stats) for row in rows) else []
+            return Lookup("third", len(rows), tuple(rates), rows)
 
         if (forced := forcing(self.matchup, pick, answer)) and forced.stat is not None:
             self.fired.append(forced)
@@ -122,7 +133,11 @@ class _Bout:
         row: int = yield from self.ask(question)
         return thirds[row]
 
-    def settle(self, stats: tuple[int, ...]) -> Step[Fought]:
+    def is_final(self, stats: tuple[int, ...]) -> bool:
+        """Whether nobody will have a say between this third stat and the roll."""
+        return True
+
+    def roll(self, stats: tuple[int, ...]) -> Step[Fought]:
         assessment = assess(self.matchup, stats)
 
         def question() -> Percent:
@@ -130,10 +145,6 @@ class _Bout:
             assessment = assess(self.matchup, stats)
             return Percent("battle", assessment.rate, assessment)
 
-        self.fired += assessment.fired
-        if self.fired:
-            yield self.used(sorted(self.fired))
-        yield Compared(assessment)
         total, won = None, assessment.rate == 100
         rolling = 0 < assessment.rate < 100
         while rolling:

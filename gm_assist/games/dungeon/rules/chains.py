@@ -1,16 +1,14 @@
 """Which entries bring which: the graph behind loops of effects and unused entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from gm_assist.games.dungeon.rules.effects import Effects
 from gm_assist.games.dungeon.rules.names import ANY, POOLS, fault
 
-if TYPE_CHECKING:
-    from gm_assist.games.dungeon.rules.scenario import Scenario
-
 Node: TypeAlias = tuple[str, str]  # the effect that brings an entry, and its name
+Pools: TypeAlias = Mapping[str, tuple[str, ...]]  # what one area offers for each kind of "any"
 # Far more than one post can tell, and it bounds both the depth of a step and the time that it takes.
 LONGEST_CHAIN = 60
 
@@ -25,26 +23,19 @@ def calls(effects: Effects) -> Iterator[Node]:
             yield key, value
 
 
-def candidates(scenario: "Scenario", node: Node, area: int) -> list[Node]:
+def candidates(node: Node, pools: Pools) -> list[Node]:
     key, name = node
     if name != ANY and name not in POOLS:
         return [node]
-    return [(key, each) for each in scenario.pools[area][key if name == ANY else name]]
+    return [(key, each) for each in pools[key if name == ANY else name]]
 
 
-def effects_of(scenario: "Scenario") -> dict[Node, Effects]:
-    found: dict[Node, Effects] = {("battle", enemy.name): enemy.victory for enemy in scenario.enemies}
-    return found | {
-        (key, name): entry for key, each in scenario.entries.items() for name, entry in each.items()
-    }
-
-
-def refuse_loops(scenario: "Scenario") -> None:
+def refuse_loops(entries: Mapping[Node, Effects], areas: Sequence[Pools]) -> None:
     """An item is found only once, but a loop through one is refused too: the GM may take it away."""
-    direct = {node: list(calls(effects)) for node, effects in effects_of(scenario).items()}
+    direct = {node: list(calls(effects)) for node, effects in entries.items()}
     graph = dict(direct)
     for node in dict.fromkeys(call for found in direct.values() for call in found if call not in direct):
-        pooled = (each for area in range(len(scenario.areas)) for each in candidates(scenario, node, area))
+        pooled = (each for pools in areas for each in candidates(node, pools))
         graph[node] = [each for each in dict.fromkeys(pooled) if each != node]
     try:
         order = list(TopologicalSorter(graph).static_order())

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gm_assist.games.dungeon.rules.effects import ROWS
 from gm_assist.games.dungeon.rules.facts import Checked, EventRolled
-from gm_assist.games.dungeon.rules.odds import Part
+from gm_assist.games.dungeon.rules.rating import Part
 from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.games.dungeon.rules.state import State
 from gm_assist.rules.engine import Lookup, Percent, Step, ask, passes

@@ -10,7 +10,8 @@ from gm_assist.games.dungeon.rules.effects import Check, Effects, Event
 from gm_assist.games.dungeon.rules.names import ANY, POOLS
 from gm_assist.games.dungeon.rules.picks import Written, offered, pick, remember
 from gm_assist.games.dungeon.rules.scenario import Scenario
-from gm_assist.games.dungeon.rules.sides import Battle
+from gm_assist.games.dungeon.rules.sides import Battle, battle_with
+from gm_assist.games.dungeon.rules.stages import fight_in_stages
 from gm_assist.games.dungeon.rules.state import Ending, State, line_up, recruit
 from gm_assist.rules.engine import CRITICAL, FUMBLE, Decide, Step, ask
 
@@ -59,19 +60,21 @@ def extreme(scenario: Scenario, state: State, roll: str, total: int | None) -> S
         yield facts.Foretold("next_check", answer)
 
 
-def encounter(scenario: Scenario, state: State, enemy: str, boss: bool = False) -> Step[bool]:
+def encounter(scenario: Scenario, state: State, battle: Battle) -> Step[bool]:
     """Fight until it is won, fled or fatal. Returns whether it was won."""
-    remember(state, enemy)
+    enemy, boss = battle.enemy, battle.boss
+    if not battle.typed:
+        remember(state, enemy)
     yield facts.Encountered(enemy, boss)
-    battle = Battle(enemy, boss)
     while True:
-        result = yield from fight(scenario, state, battle)
-        if result.won:
+        result = yield from (fight_in_stages if battle.staged else fight)(scenario, state, battle)
+        if result.won and not battle.typed:
             state.foe_spent.pop(enemy, None)
-            yield from extreme(scenario, state, "battle", result.total)
-            yield from apply(scenario, state, scenario.enemy[enemy].victory)
-            return True
         yield from extreme(scenario, state, "battle", result.total)
+        if result.won:
+            if not battle.typed:
+                yield from apply(scenario, state, scenario.enemy[enemy].victory)
+            return True
         if not state.ending and sanity.is_last_stand(scenario, state):
             yield from end(state, "defeated")
         if state.ending:
@@ -79,7 +82,7 @@ def encounter(scenario: Scenario, state: State, enemy: str, boss: bool = False) 
         if (yield from sanity.pay(scenario, state, may_flee=boss)):
             yield facts.Fled(enemy)
             return False
-        battle = Battle(enemy, boss, rematch=True)
+        battle = battle._replace(rematch=True)
 
 
 def advance(scenario: Scenario, state: State, amount: int) -> Step[None]:
@@ -132,7 +135,7 @@ def _death_trap(scenario: Scenario, state: State, _: bool) -> Step[None]:
 def _battle(scenario: Scenario, state: State, name: str) -> Step[None]:
     enemy = (yield from pick(scenario, state, "battle")) if name == ANY else name
     if isinstance(enemy, str):
-        yield from encounter(scenario, state, enemy)
+        yield from encounter(scenario, state, battle_with(scenario, enemy))
 
 
 def _meet(scenario: Scenario, state: State, section: str, name: str) -> Step[None]:

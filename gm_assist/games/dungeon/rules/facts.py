@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gm_assist.games.dungeon.rules.effects import Story
-from gm_assist.games.dungeon.rules.odds import Assessment, Move, Part
+from gm_assist.games.dungeon.rules.rating import Assessment, Move, Part
 from gm_assist.games.dungeon.rules.state import Ending
 
 
@@ -100,7 +100,27 @@ class SkillsUsed(NamedTuple):
     left: tuple[int | None, ...]
 
 
+class Readied(NamedTuple):
+    """Skills that a side has chosen in their window, and that fire only if they come to be needed."""
+
+    moves: tuple[Move, ...]
+
+
+class Weighed(NamedTuple):
+    """The three stats side by side, with the skills used so far."""
+
+    assessment: Assessment
+
+
+class Rated(NamedTuple):
+    """The final rate."""
+
+    assessment: Assessment
+
+
 class Compared(NamedTuple):
+    """Weighed and rated at once, in a battle that is not in stages."""
+
     assessment: Assessment
 
 

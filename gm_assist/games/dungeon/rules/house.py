@@ -24,8 +24,10 @@ class HouseRules(Written):
     """How half of the subs' total is rounded."""
     weapons: Literal["main", "all", "none"] = "main"
     """Whose weapons count. The main's is added whole; with `all`, the subs' are halved with their stats."""
+    stages: Literal["never", "bosses", "always"] = "never"
+    """Which battles go stage by stage, each skill chosen in its window. At the classic pace, all do."""
     auto_skills: Literal["danger", "always", "never"] = "danger"
-    """When limited skills are used if a reply names none. danger: a boss, a rematch, or a last stand."""
+    """Outside stages, when unnamed limited skills are used. danger: a boss, a rematch, or a last stand."""
     skills_return: Literal["never", "area"] = "never"
     """Whether clearing an area gives back the uses of limited skills."""
     sanity: int = Field(default=4, ge=1, le=20)

@@ -1,63 +1,29 @@
-"""A battle's arithmetic: strength, the itemised rate, and the exact odds of each pick."""
+"""The exact odds of a battle, with both sides making the best of each pick and of each skill in hand.
+
+These only advise: nothing that a replay checks depends on them.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-Stats: TypeAlias = tuple[int, ...]
-Armed: TypeAlias = tuple[Stats, Stats | None]  # a fighter's stats, and its weapon's bonus
+from gm_assist.games.dungeon.rules.rating import (
+    SETUP,
+    SIX,
+    THREES,
+    Matchup,
+    Move,
+    assess,
+    chance_of,
+    chance_with,
+    compared,
+)
 
-BASE_RATES = (0, 20, 30, 40, 50, 60, 70, 80, 100)
-_COLUMN = {  # by wins and losses
-    (0, 3): 0, (0, 2): 1, (1, 2): 2, (0, 1): 3, (0, 0): 4,
-    (1, 1): 4, (1, 0): 5, (2, 1): 6, (2, 0): 7, (3, 0): 8,
-}  # fmt: skip
-SETUP, MAIN, CLEANUP = range(3)
-SIX = range(6)
-LINEUP = 3
-
-
-class Part(NamedTuple):
-    """One item of a sum. `name` is the skill, area or label, where `source` has one."""
-
-    source: str
-    amount: int
-    name: str = ""
-
-
-class Move(NamedTuple):
-    """A skill in play. Moves sort into firing order: by window, and the GM's side first."""
-
-    window: int
-    ours: bool
-    name: str
-    effect: str
-    amount: int
-    stat: int | None
-    when: str
-    uses: int  # 0 if there is no limit
-
-
-class Matchup(NamedTuple):
-    party: Stats
-    foe: Stats
-    moves: tuple[Move, ...] = ()
-    bonuses: tuple[Part, ...] = ()
-    final_bonus: int = 0
-    base_rates: tuple[int, ...] = BASE_RATES
-
-
-class Assessment(NamedTuple):
-    """Three stats compared. `parts` add up to the rate before it is clamped."""
-
-    stats: tuple[int, ...]
-    party: Stats
-    foe: Stats
-    parts: tuple[Part, ...]
-    rate: int
-    fired: tuple[Move, ...]
-    rerolls: tuple[Move, ...]
+# Each doubles the work. Beyond these, a skill is taken to be used unless its own figure is a penalty.
+MOST_DILEMMAS = 6
+_TRIPLES = list(combinations(SIX, 3))
+_PLACES = {three: _TRIPLES.index(tuple(sorted(three))) for three in THREES}  # type: ignore[arg-type]
 
 
 class Odds(NamedTuple):
@@ -72,118 +38,67 @@ class Odds(NamedTuple):
         return self.chances.index(max(self.chances))
 
 
-def lineups(names: list[str]) -> list[tuple[str, ...]]:
-    subs = min(LINEUP, len(names)) - 1
-    return [(main, *rest) for main in names for rest in combinations([n for n in names if n != main], subs)]
+@lru_cache(maxsize=2048)
+def odds(matchup: Matchup) -> Odds:
+    """If set-up skills are still in hand, the odds after each side has made the best of them."""
+    if early := [move for move in matchup.hand if move.window == SETUP]:
+        return odds(matchup.playing(best_use(matchup, early), early))
+    chances = _by_third(_narrowed(matchup))
+    table: tuple[dict[int, float], ...] = tuple({} for _ in SIX)
+    for place in range(0, len(THREES), 4):
+        a, b, _ = THREES[place]
+        table[a][b] = table[b][a] = sum(chances[place : place + 4]) / 4
+    answers = tuple([min(row, key=row.__getitem__) for row in table])
+    return Odds(tuple([row[answer] for row, answer in zip(table, answers, strict=True)]), answers, table)
 
 
-def strength(main: Stats, subs: Sequence[Stats], round_up: bool = True) -> Stats:
-    return tuple((sum(others) + round_up) // 2 + own for own, *others in zip(main, *subs, strict=True))
+def prospect(matchup: Matchup, stats: tuple[int, ...] = ()) -> float:
+    """The party's chance, before the pick or once the three `stats` are known."""
+    matchup = _narrowed(matchup)
+    if matchup.hand and (stats or matchup.hand[0].window == SETUP):
+        move = matchup.hand[:1]
+        either = prospect(matchup.playing(move), stats), prospect(matchup.playing(kept=move), stats)
+        return max(either) if move[0].ours else min(either)
+    return chance_with(matchup, stats) if stats else max(odds(matchup).chances)
 
 
-@lru_cache(maxsize=1024)
-def armed_strength(fighters: tuple[Armed, ...], weapons: str, rounding: str) -> Stats:
-    """The main first. `weapons` and `rounding` are the house rules."""
-
-    def armed(fighter: Armed, counts: bool) -> Stats:
-        stats, bonus = fighter
-        return tuple(map(sum, zip(stats, bonus, strict=True))) if bonus and counts else stats
-
-    subs = [armed(sub, weapons == "all") for sub in fighters[1:]]
-    return strength(armed(fighters[0], weapons != "none"), subs, rounding == "up")
-
-
-@lru_cache(maxsize=1024)
-def boosted(party: Stats, foe: Stats, moves: tuple[Move, ...]) -> tuple[Stats, Stats]:
-    sides = [list(foe), list(party)]
+def best_use(matchup: Matchup, moves: Sequence[Move], stats: tuple[int, ...] = ()) -> list[Move]:
+    """Which of the next `moves` in hand their sides do best to use. One that gains nothing is kept."""
+    best = []
     for move in moves:
-        if move.effect in ("boost", "weaken"):
-            own = move.effect == "boost"
-            for stat in SIX if move.stat is None else (move.stat,):
-                sides[move.ours == own][stat] += move.amount if own else -move.amount
-    return tuple(sides[True]), tuple(sides[False])
-
-
-@lru_cache(maxsize=16_384)
-def assess(matchup: Matchup, stats: tuple[int, ...]) -> Assessment:
-    party, foe = boosted(matchup.party, matchup.foe, matchup.moves)
-    a, b, c = stats
-    ours, theirs = (party[a], party[b], party[c]), (foe[a], foe[b], foe[c])
-    x, y, z = party[a] - foe[a], party[b] - foe[b], party[c] - foe[c]
-    base = matchup.base_rates[_COLUMN[(x > 0) + (y > 0) + (z > 0), (x < 0) + (y < 0) + (z < 0)]]
-    parts = [Part("table", base), Part("lead", x + y + z), *matchup.bonuses]
-    rate = sum([part.amount for part in parts])
-    fired, floors, rerolls = [], [], []
-    for move in matchup.moves:
-        if move.effect == "force" or not (move.stat is None or move.window == SETUP or move.stat in stats):
-            continue
-        own_rate = rate if move.ours else 100 - rate
-        if move.when == "behind" and own_rate >= 50:
-            continue
-        if move.effect == "floor":
-            floors.append(move)
-        elif move.effect == "reroll":
-            rerolls.append(move)
-        elif move.effect != "rate":
-            fired.append(move)
-        elif not (move.uses and move.window == CLEANUP and own_rate >= 100):  # never spent for nothing
-            fired.append(move)
-            parts.append(Part("skill", move.amount if move.ours else -move.amount, move.name))
-            rate += parts[-1].amount
-    for move in sorted(floors, key=lambda move: move.ours):
-        bound = max(rate, move.amount) if move.ours else min(rate, 100 - move.amount)
-        if bound != rate:
-            fired.append(move)
-            parts.append(Part("skill", bound - rate, move.name))
-            rate = bound
-    if matchup.final_bonus:
-        parts.append(Part("frenzy", matchup.final_bonus))
-    rate = max(0, min(100, rate + matchup.final_bonus))
-    return Assessment(stats, ours, theirs, tuple(parts), rate, tuple(fired), tuple(rerolls))
-
-
-def forcing(matchup: Matchup, pick: int, answer: int) -> Move | None:
-    """The skill that sets the third stat. The last to fire has its way."""
-    for move in reversed(matchup.moves):
-        if move.effect == "force" and move.stat not in (pick, answer):
-            return move
-    return None
-
-
-def remaining(pick: int, answer: int) -> tuple[int, ...]:
-    return tuple([stat for stat in SIX if stat != pick and stat != answer])
-
-
-def win_chance(rate: float, ours: int = 0, theirs: int = 0) -> float:
-    """In percent, with so many rerolls in hand on each side."""
-    after_win = win_chance(rate, ours, theirs - 1) if theirs else 100
-    after_loss = win_chance(rate, ours - 1, theirs) if ours else 0
-    return (rate * after_win + (100 - rate) * after_loss) / 100
-
-
-def chance_of(assessment: Assessment) -> float:
-    if not assessment.rerolls:
-        return assessment.rate
-    ours = sum(move.ours for move in assessment.rerolls)
-    return win_chance(assessment.rate, ours, len(assessment.rerolls) - ours)
-
-
-_TRIPLES = list(combinations(SIX, 3))
-_PAIRS = {
-    (a, b): {c: _TRIPLES.index(tuple(sorted((a, b, c)))) for c in remaining(a, b)}  # type: ignore[arg-type]
-    for a, b in combinations(SIX, 2)
-}
+        used, kept = matchup.playing([move]), matchup.playing(kept=[move])
+        gain = (prospect(used, stats) - prospect(kept, stats)) * (1 if move.ours else -1)
+        matchup = used if gain > 0 else kept
+        if gain > 0:
+            best.append(move)
+    return best
 
 
 @lru_cache(maxsize=2048)
-def odds(matchup: Matchup) -> Odds:
+def _narrowed(matchup: Matchup) -> Matchup:
+    """With every skill that cannot backfire already used, since holding it back is never better."""
+    if not matchup.hand:
+        return matchup
+    comebacks = [move for move in (*matchup.moves, *matchup.hand) if move.when == "behind"]
+    rising = sorted(matchup.base_rates) == list(matchup.base_rates)
+
+    def may_backfire(move: Move) -> bool:
+        if move.effect in ("floor", "reroll", "text"):
+            return False
+        return move.effect == "force" or move.amount < 0 or not rising or any(move < c for c in comebacks)
+
+    dilemmas = [move for move in matchup.hand if may_backfire(move)][:MOST_DILEMMAS]
+    others = [move for move in matchup.hand if move not in dilemmas]
+    return matchup.playing([move for move in others if move.amount >= 0], others)
+
+
+@lru_cache(maxsize=1024)
+def _by_third(matchup: Matchup) -> list[float]:
+    """The chance for each of THREES."""
+    if move := matchup.hand[:1]:
+        used, kept = _by_third(matchup.playing(move)), _by_third(matchup.playing(kept=move))
+        return list(map(max if move[0].ours else min, used, kept))
     chances = [chance_of(assess.__wrapped__(matchup, triple)) for triple in _TRIPLES]
-    table: tuple[dict[int, float], ...] = tuple({} for _ in SIX)
-    for (a, b), thirds in _PAIRS.items():
-        forced = forcing(matchup, a, b)
-        if forced and forced.stat is not None:
-            table[a][b] = table[b][a] = chances[thirds[forced.stat]]
-        else:
-            table[a][b] = table[b][a] = sum([chances[triple] for triple in thirds.values()]) / 4
-    answers = tuple([min(row, key=row.__getitem__) for row in table])
-    return Odds(tuple([row[answer] for row, answer in zip(table, answers, strict=True)]), answers, table)
+    if any(each.effect == "force" for each in matchup.moves):
+        return [chances[_PLACES[compared(matchup, three)]] for three in THREES]
+    return [chances[place] for place in _PLACES.values()]

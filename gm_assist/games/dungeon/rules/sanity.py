@@ -23,15 +23,21 @@ def condition_at(scenario: Scenario, name: str, sanity: int) -> int:
     return MADNESS if lost >= rules.madness_at else PANIC if lost >= rules.panic_at else CALM
 
 
+def set_sanity(scenario: Scenario, member: Member, sanity: int) -> None:
+    """A loss sets the state for the new total. A gain can only ease it."""
+    condition = condition_at(scenario, member.name, sanity)
+    if sanity != member.sanity:
+        member.condition = condition if sanity < member.sanity else min(condition, member.condition)
+    member.sanity = sanity
+
+
 def change(scenario: Scenario, members: Sequence[Member | None], amount: int) -> Step[None]:
     swings = []
     for member in filter(None, members):
-        sanity = max(0, min(scenario.full_sanity(member.name), member.sanity + amount))
-        if sanity != member.sanity:
-            condition = condition_at(scenario, member.name, sanity)
-            member.condition = condition if amount < 0 else min(condition, member.condition)
-            swings.append(Swing(member.name, sanity - member.sanity, sanity, member.condition))
-            member.sanity = sanity
+        before = member.sanity
+        set_sanity(scenario, member, max(0, min(scenario.full_sanity(member.name), before + amount)))
+        if member.sanity != before:
+            swings.append(Swing(member.name, member.sanity - before, member.sanity, member.condition))
     if swings:
         yield SanityChanged(tuple(swings))
 

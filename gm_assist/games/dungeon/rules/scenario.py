@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from gm_assist.games.dungeon.rules.chains import refuse_loops
+from gm_assist.games.dungeon.rules.chains import Node, refuse_loops
 from gm_assist.games.dungeon.rules.effects import (
     Effects,
     Entry,
@@ -30,11 +30,12 @@ from gm_assist.games.dungeon.rules.names import (
     defines,
     fault,
 )
-from gm_assist.games.dungeon.rules.odds import BASE_RATES, Move, Part, armed_strength
+from gm_assist.games.dungeon.rules.rating import BASE_RATES, Move, Part, armed_strength
 from gm_assist.rules.play import PlayRules
 from gm_assist.rules.written import Written
 
 LARGEST_STAT = 9999
+LONGEST_AREA = 200
 Stats = Annotated[tuple[Annotated[int, Field(ge=0, le=LARGEST_STAT)], ...], Field(min_length=6, max_length=6)]
 
 
@@ -76,8 +77,8 @@ class Enemy(Fighter):
 
 class Area(Story):
     name: Annotated[Name, defines("areas")]
-    length: int = Field(ge=1, le=200)
-    """The progress that clears it."""
+    length: int = Field(ge=1, le=LONGEST_AREA)
+    """The progress that clears it. An unwritten area needs none."""
     check_bonus: int = Field(default=0, ge=-100, le=100)
     """Added to every check here."""
     success: Table | None = None
@@ -89,6 +90,15 @@ class Area(Story):
     boss: EnemyName | None = None
     cleared: Effects = Field(default_factory=Effects)
     """The fixed event, after the boss. Its effects count as happening in the next area."""
+    unwritten: bool = False
+    """Still to be written: on reaching it, the game waits for the GM to revise the scenario."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _needs_no_length(cls, data: Any) -> Any:
+        """The longest, so that progress made on the way in is all there when the area is written."""
+        unwritten = isinstance(data, dict) and data.get("unwritten") is True
+        return {"length": LONGEST_AREA} | data if unwritten else data
 
 
 class Criticals(Written):
@@ -150,9 +160,10 @@ class Scenario(Story):
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
-        refuse_loops(self)
+        refuse_loops(self.effects_of, self.pools)
+        written = [area for area in self.areas if not area.unwritten]
         for key in ("success", "happenings"):
-            if not getattr(self, key) and (bare := [a.name for a in self.areas if not getattr(a, key)]):
+            if not getattr(self, key) and (bare := [a.name for a in written if not getattr(a, key)]):
                 raise fault("scenario.no_table", table=key, areas=", ".join(bare))
         return self
 
@@ -185,6 +196,12 @@ class Scenario(Story):
         """By the effect that brings them."""
         npcs, events = {npc.name: npc for npc in self.npcs}, {event.name: event for event in self.events}
         return {"item": self.item, "npc": npcs, "event": events}
+
+    @cached_property
+    def effects_of(self) -> dict[Node, Effects]:
+        """What each enemy's defeat, and each other entry, brings."""
+        found: dict[Node, Effects] = {("battle", enemy.name): enemy.victory for enemy in self.enemies}
+        return found | {(key, name): e for key, each in self.entries.items() for name, e in each.items()}
 
     @cached_property
     def pools(self) -> list[dict[str, tuple[str, ...]]]:
@@ -246,6 +263,10 @@ class Scenario(Story):
         """Every skill that the party may come to hold."""
         held = [each.skills for each in self.party] + [item.skills for item in self.items]
         return list(dict.fromkeys(skill for skills in held for skill in skills))
+
+    def with_rules(self, **changes: object) -> Self:
+        """Only for house rules on which nothing that is cached here depends."""
+        return self.model_copy(update={"rules": self.rules.model_copy(update=changes)})
 
     def full_sanity(self, name: str) -> int:
         return self.character[name].sanity or self.rules.sanity

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from gm_assist.games.dungeon.rules.checks import item_skills, labelled
-from gm_assist.games.dungeon.rules.odds import Matchup, Move, Odds, Part, Stats, armed_strength, lineups, odds
+from gm_assist.games.dungeon.rules.odds import Odds, odds
+from gm_assist.games.dungeon.rules.rating import Matchup, Move, Part, Stats, armed_strength, lineups
 from gm_assist.games.dungeon.rules.sanity import is_last_stand
-from gm_assist.games.dungeon.rules.scenario import Scenario
+from gm_assist.games.dungeon.rules.scenario import Group, Scenario
 from gm_assist.games.dungeon.rules.state import FRENZY, State, line_up
 
 FRENZY_BONUS = 10
@@ -16,10 +17,12 @@ class Battle(NamedTuple):
     boss: bool = False
     rematch: bool = False
     foe_skills: tuple[str, ...] = ()  # the limited ones that the GM has ordered
+    staged: bool = False
+    typed: Stats | None = None  # the strength of an enemy that is not in the scenario
 
 
 class Order(NamedTuple):
-    """The players' one answer in a battle."""
+    """The players' pick. Unless the battle is in stages, it carries all their other orders."""
 
     stat: int
     lineup: tuple[str, ...] = ()  # the main first; the last line-up fills what is not named
@@ -27,7 +30,7 @@ class Order(NamedTuple):
 
 
 class Standoff(NamedTuple):
-    """What the players' pick is about."""
+    """What the players' line-up or pick is about."""
 
     battle: Battle
     matchup: Matchup
@@ -35,6 +38,15 @@ class Standoff(NamedTuple):
     @property
     def odds(self) -> Odds:
         return odds(self.matchup)
+
+
+def battle_with(scenario: Scenario, enemy: str, boss: bool = False, typed: Stats | None = None) -> Battle:
+    rule = scenario.rules.stages
+    return Battle(enemy, boss, staged=rule == "always" or (boss and rule == "bosses"), typed=typed)
+
+
+def foes(scenario: Scenario, battle: Battle) -> Group:
+    return Group(battle.typed, []) if battle.typed else scenario.groups[battle.enemy]
 
 
 def party_strength(scenario: Scenario, state: State, lineup: tuple[str, ...]) -> Stats:
@@ -68,7 +80,7 @@ def party_moves(scenario: Scenario, state: State, battle: Battle, lineup: tuple[
 
 
 def foe_moves(scenario: Scenario, state: State, battle: Battle) -> list[Move]:
-    held, spent = scenario.groups[battle.enemy].skills, state.foe_spent.get(battle.enemy, {})
+    held, spent = foes(scenario, battle).skills, state.foe_spent.get(battle.enemy, {})
     return _ready(scenario.moves[False], held, spent, state, battle)
 
 
@@ -76,22 +88,25 @@ def limited(moves: list[Move]) -> tuple[str, ...]:
     return tuple([move.name for move in moves if move.uses])
 
 
+def is_dangerous(scenario: Scenario, state: State, battle: Battle) -> bool:
+    return battle.boss or battle.rematch or is_last_stand(scenario, state)
+
+
 def goes_all_out(scenario: Scenario, state: State, battle: Battle) -> bool:
     """Whether a reply that names no skills uses all the limited ones, or none."""
     rule = scenario.rules.auto_skills
-    if rule == "danger":
-        return battle.boss or battle.rematch or is_last_stand(scenario, state)
-    return rule == "always"
+    return is_dangerous(scenario, state, battle) if rule == "danger" else rule == "always"
 
 
 def matchup(
     scenario: Scenario, state: State, battle: Battle, order: Order, rulings: tuple[Part, ...] = ()
 ) -> Matchup:
     lineup = line_up(state, order.lineup) if order.lineup else state.lineup
-    ours = party_moves(scenario, state, battle, lineup)
-    if order.skills is not None or not goes_all_out(scenario, state, battle):
+    ours, theirs = party_moves(scenario, state, battle, lineup), foe_moves(scenario, state, battle)
+    hand = tuple(sorted([move for move in theirs + ours if move.uses])) if battle.staged else ()
+    if battle.staged or order.skills is not None or not goes_all_out(scenario, state, battle):
         ours = [move for move in ours if not move.uses or move.name in (order.skills or ())]
-    theirs = [m for m in foe_moves(scenario, state, battle) if not m.uses or m.name in battle.foe_skills]
+    theirs = [move for move in theirs if not move.uses or move.name in battle.foe_skills]
     bonuses = []
     if state.retries and scenario.rules.retry_bonus:
         bonuses.append(Part("retries", state.retries * scenario.rules.retry_bonus))
@@ -99,11 +114,13 @@ def matchup(
         bonuses.append(Part("once", state.next_battle))
     return Matchup(
         party_strength(scenario, state, lineup),
-        scenario.groups[battle.enemy].strength,
+        foes(scenario, battle).strength,
         tuple(sorted(theirs + ours)),
         (*bonuses, *labelled(state.battle_modifiers), *rulings),
         FRENZY_BONUS if FRENZY in [member.condition for member in state.party] else 0,
         scenario.base_rates,
+        battle.staged,
+        hand,
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from gm_assist.games.dungeon.rules.odds import LINEUP
+from gm_assist.games.dungeon.rules.rating import LINEUP
 from gm_assist.games.dungeon.rules.scenario import Scenario
 
 Ending: TypeAlias = Literal["cleared", "defeated", "out_of_time"]

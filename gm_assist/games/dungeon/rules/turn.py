@@ -5,6 +5,7 @@ from gm_assist.games.dungeon.rules.checks import check, roll_event
 from gm_assist.games.dungeon.rules.events import advance, apply, encounter, end, extreme
 from gm_assist.games.dungeon.rules.facts import AreaCleared
 from gm_assist.games.dungeon.rules.scenario import Scenario
+from gm_assist.games.dungeon.rules.sides import battle_with
 from gm_assist.games.dungeon.rules.state import State
 from gm_assist.rules.engine import Step
 
@@ -42,7 +43,8 @@ def explore(scenario: Scenario, state: State) -> Step[None]:
 def fixed_event(scenario: Scenario, state: State) -> Step[None]:
     """固定イベントフェイズ."""
     rules, boss = scenario.rules, scenario.areas[state.area].boss
-    if (boss and not (yield from encounter(scenario, state, boss, boss=True))) or state.ending:
+    won = not boss or (yield from encounter(scenario, state, battle_with(scenario, boss, boss=True)))
+    if not won or state.ending:
         return
     area, last = scenario.areas[state.area], state.area == len(scenario.areas) - 1
     skills_back = rules.skills_return == "area" and bool(state.spent) and not last

@@ -2,7 +2,9 @@
 
 from gm_assist.games.dungeon.game import Dungeon
 from gm_assist.rules.engine import Choose, Decide, Question
+from gm_assist.wording import shipped_words
 
+WORDS = shipped_words()
 PASS, FAIL = 2, 99
 
 
@@ -32,8 +34,8 @@ def bout(total=None, stat="筋", answer="耐", third=0):
 
 
 class Play:
-    def __init__(self, data=None, **changes):
-        self.game = Dungeon(data or scenario(**changes))
+    def __init__(self, data=None, revision=None, game=None, **changes):
+        self.game = game or Dungeon(data or scenario(**changes), revision)
         self.state = self.game.start()
         self.facts, self.asked, self.question = [], [], None
 
@@ -43,8 +45,8 @@ class Play:
     def search(self, total=PASS, row=5, *answers):
         return self.turn(("search", total), ("event", row), *answers)
 
-    def battle(self, *answers, enemy="鬼"):
-        return self._begin(self.game.battle(self.state, enemy), answers)
+    def battle(self, *answers, enemy="鬼", detail=""):
+        return self._begin(self.game.battle(self.state, enemy, detail), answers)
 
     def then(self, *answers):
         for key, value in answers:
@@ -89,7 +91,7 @@ class Play:
         try:
             while not isinstance(item := self._step.send(value), Question):
                 self.facts.append(item)
-                self.game.tell(item)  # whatever the rules do must have words
+                self.game.tell(item, WORDS)  # whatever the rules do must have words
                 value = None
         except StopIteration:
             item = None

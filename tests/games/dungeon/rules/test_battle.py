@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from gm_assist.games.dungeon.rules import facts
 from gm_assist.games.dungeon.rules.names import STATS
-from gm_assist.games.dungeon.rules.odds import Matchup, odds
+from gm_assist.games.dungeon.rules.odds import odds
+from gm_assist.games.dungeon.rules.rating import Matchup
 from tests.games.dungeon.rules.script import FAIL, PASS, Play, bout, fighter
 
 BOSS = [{"name": "門", "length": 1, "boss": "鬼"}, {"name": "塔", "length": 5}]
@@ -179,7 +180,7 @@ def test_a_rematch_and_a_last_stand_are_dangers_too():
     skill = [{"rate": 5, "uses": 1}]
     rematches = duel(skill).battle(*bout(FAIL), *bout(FAIL), *bout(PASS))
     assert [fact.rate for fact in rematches.all(facts.Fought)] == [50, 65, 70]
-    assert rate(duel(skill).amend("アンの正気度", "0").battle(*bout())) == 55
+    assert rate(duel(skill).amend("アンの正気度", "0").amend("アンの状態", "正常").battle(*bout())) == 55
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_lifting_states_restores_no_points_and_the_next_loss_counts_them_all(eff
 
 def test_a_gain_goes_to_whoever_has_lost_most_and_stops_at_full():
     play = Play(success=table(sanity=3)).amend("アンの正気度", "3").amend("カイの正気度", "2")
-    assert (play.amend("カイの状態", "狂気").search().sanity, play.conditions) == ([3, 4, 4], [0, 0, 0])
+    assert (play.amend("カイの状態", "狂気").search().sanity, play.conditions) == ([3, 4, 4], [1, 0, 0])
 
 
 def test_retries_cost_a_point_and_stack_on_checks_and_battles_but_not_the_table():

@@ -3,7 +3,7 @@ import pytest
 from gm_assist.games.dungeon.rules import facts
 from gm_assist.messages import UserError
 from gm_assist.scenarios import read_scenario
-from tests.games.dungeon.rules.script import FAIL, PASS, Play, bout, fighter, table
+from tests.games.dungeon.rules.script import FAIL, PASS, WORDS, Play, bout, fighter, table
 
 NUMBERED = [{"roll": roll, "progress": roll} for roll in range(10)]
 LONG = [{"name": "門", "length": 100}]
@@ -27,7 +27,7 @@ def test_a_check_passes_at_or_under_its_rate_and_picks_the_table(rate, total, pa
 @pytest.mark.parametrize(("rate", "progress"), [(0, 0), (100, 1)])
 def test_a_sure_check_may_go_unrolled(rate, progress):
     play = Play(rules={"check_rate": rate, "roll_sure_checks": False}).turn()
-    assert "第1ターン" in "".join(play.game.prompt(play.state, play.question))
+    assert "第1ターン" in "".join(play.game.prompt(play.state, play.question, WORDS))
     assert play.then(("event", 3)).state.progress == progress
 
 

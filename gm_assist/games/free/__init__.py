@@ -1,0 +1,1 @@
+"""The open table: no scenario, and whatever the GM types."""
