@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from gm_assist.games.dungeon.rules.scenario import Scenario
-from gm_assist.simulate.tally import Tally, mean, percentile
+from gm_assist.simulate.parts import Part
+from gm_assist.simulate.tally import UNFINISHED, Tally, mean, percentile
 
-ENDINGS = ("cleared", "defeated", "out_of_time")
+ENDINGS = ("cleared", "defeated", "out_of_time", UNFINISHED)
 WAITS_PER_EVENING = 15  # two and a half hours, at ten minutes from one anchor to the next
 
 
-def summarise(scenario: Scenario, tally: Tally, waits_per_evening: int = WAITS_PER_EVENING) -> dict[str, Any]:
+def summarise(part: Part, tally: Tally, waits_per_evening: int = WAITS_PER_EVENING) -> dict[str, Any]:
     runs, waits = tally.runs, mean(tally.waits)
-    fought = {name: tally.battles[name, True] + tally.battles[name, False] for name in scenario.enemy}
+    fought = {name: tally.battles[name, True] + tally.battles[name, False] for name in part.enemies}
     return {
         "runs": runs,
         "clear_rate": tally.clear_rate,
@@ -24,8 +24,8 @@ def summarise(scenario: Scenario, tally: Tally, waits_per_evening: int = WAITS_P
         "mean_sanity_left": mean(tally.sanity),
         "endings": {ending: tally.share(ending) for ending in ENDINGS},
         "areas": [
-            {"name": area.name} | {ending: tally.endings[ending, index] / runs for ending in ENDINGS[1:]}
-            for index, area in enumerate(scenario.areas)
+            {"name": name} | {ending: tally.endings[ending, index] / runs for ending in ENDINGS[1:]}
+            for index, name in enumerate(part.places)
         ],
         "enemies": [
             {"name": name, "battles_per_run": count / runs, "win_rate": tally.battles[name, True] / count}

@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field, fields
 from math import sqrt
 
+UNFINISHED = "unfinished"  # the ending of a run that came to wait for the GM
 _Z = 1.96
 
 
 @dataclass(slots=True)
 class Tally:
-    endings: Counter[tuple[str, int]] = field(default_factory=Counter)  # by ending and area
+    endings: Counter[tuple[str, int]] = field(default_factory=Counter)  # by ending and place
     turns: Counter[tuple[str, int]] = field(default_factory=Counter)  # by ending and last turn
     waits: Counter[int] = field(default_factory=Counter)
     sanity: Counter[int] = field(default_factory=Counter)  # by the party's points left at the end

@@ -8,16 +8,18 @@ from gm_assist.messages import UserError, message
 
 if TYPE_CHECKING:
     from gm_assist.games.dungeon.players import Style
+    from gm_assist.simulate.parts import Part
 
 MOST_RUNS = 10_000_000
+STYLES = ("careful", "sensible", "random", "reckless")  # named here, so that --help loads no game
 NEAR = 0.05  # a target missed by more than this, and outside the interval, was out of reach
 
 
 @click.command()
 @click.argument("source", metavar="FILE_OR_NAME")
-@click.option("--runs", type=click.IntRange(1, MOST_RUNS), default=5000, help="Campaigns to play (5000).")
+@click.option("--runs", type=click.IntRange(1, MOST_RUNS), help="Campaigns to play (5000; 300 of Satasupe).")
 @click.option("--seed", type=int, default=0, help="The same seed gives the same figures.")
-@click.option("--players", "style", type=click.Choice(["careful", "random", "reckless"]), default="careful")
+@click.option("--players", "style", type=click.Choice(STYLES), default="careful")
 @click.option("--set", "changes", metavar="KEY=VALUE", multiple=True, help="Such as areas[0].length=6.")
 @click.option("--target", type=click.IntRange(1, 99), help="Find the check rate that gives this clear rate.")
 @click.option("--html", type=Path, help="Also write a report with plots to this file.")
@@ -26,7 +28,7 @@ NEAR = 0.05  # a target missed by more than this, and outside the interval, was 
 @json_option
 def command(
     source: str,
-    runs: int,
+    runs: int | None,
     seed: int,
     style: "Style",
     changes: tuple[str, ...],
@@ -36,17 +38,20 @@ def command(
     workers: int | None,
     as_json: bool,
 ) -> None:
-    """Play a dungeon many times with no board, to see whether it is a good game."""
+    """Play a scenario many times with no board, to see whether it is a good game."""
     from tqdm import tqdm
 
     from gm_assist.scenarios import build_game, read_scenario, with_settings
     from gm_assist.simulate import report, tuning
-    from gm_assist.simulate.driver import dungeon
+    from gm_assist.simulate.parts import part_of
     from gm_assist.simulate.pool import Job, Simulator
     from gm_assist.simulate.summary import summarise
 
     data = with_settings(read_scenario(source), dict(map(_setting, changes)))
-    scenario, job = dungeon(build_game(data, source)).scenario, Job(data, runs, style)
+    part = part_of(game := build_game(data, source))
+    job = Job(data, runs := runs or part.usual_runs, style)
+    if target and part.check_rate is None:
+        raise UserError("simulate.no_check_rate", title=game.title)
     if html:
         _check_destination(html)
     guesses = tuning.GUESSES * min(runs, tuning.RUNS_A_GUESS) if target else 0
@@ -56,21 +61,21 @@ def command(
     ):
         if target:
             job = job._replace(data=tuning.at_rate(data, tuning.rate_for(simulator, job, target / 100)))
-            scenario = dungeon(build_game(job.data, source)).scenario
-        jobs = [job, *(report.report_jobs(scenario, job) if html else ())]
+            part = part_of(game := build_game(job.data, source))
+        jobs = [job, *(report.report_jobs(part, job) if html else ())]
         bar.total = bar.n + sum(each.runs for each in jobs)
         tallies = simulator.run(jobs)
-    found = {"players": style, "seed": seed, "check_rate": scenario.rules.check_rate}
-    found |= summarise(scenario, tallies[0], pace)
+    found = {"players": style, "seed": seed, "check_rate": part.check_rate}
+    found |= summarise(part, tallies[0], pace)
     if target:
         low, high = tallies[0].interval
         found["target_met"] = abs(tallies[0].clear_rate - target / 100) <= NEAR or low <= target / 100 <= high
     if html:
-        _write(html, report.render_report(scenario, style, tallies, seed, language(), pace))
+        _write(html, report.render_report(game, style, tallies, seed, language(), pace))
     if as_json:
         print_json(found)
     else:
-        _show(scenario.title, found, target, html)
+        _show(game.title, part, found, target, html)
     if found.get("target_met") is False:
         click.get_current_context().exit(1)
 
@@ -97,7 +102,9 @@ def _write(path: Path, page: str) -> None:
         raise UserError("scenario.unwritable", name=str(path), cause=error.strerror) from None
 
 
-def _show(title: str, found: dict[str, Any], target: int | None, html: Path | None) -> None:
+def _show(title: str, part: "Part", found: dict[str, Any], target: int | None, html: Path | None) -> None:
+    from gm_assist.simulate.parts import key_of
+
     click.echo(title)
     say(
         "simulate.basis",
@@ -108,9 +115,11 @@ def _show(title: str, found: dict[str, Any], target: int | None, html: Path | No
     if target:
         say("simulate.target" if found["target_met"] else "simulate.target_missed", target=target, **found)
     low, high = found["interval"]
-    say("simulate.figures", low=low, high=high, **found, **found["endings"])
+    say(key_of(part, "figures"), low=low, high=high, **found, **found["endings"])
+    if found["endings"]["unfinished"]:
+        say("simulate.unfinished_line", **found["endings"])
     if lost := [area for area in found["areas"] if area["defeated"] or area["out_of_time"]]:
-        say("simulate.area_lines", lines=[message("simulate.area_line", **area) for area in lost])
+        say(key_of(part, "area_lines"), lines=[message(key_of(part, "area_line"), **area) for area in lost])
     if found["enemies"]:
         say(
             "simulate.enemy_lines",

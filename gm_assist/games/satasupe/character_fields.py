@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from gm_assist.games.satasupe.cards import SHELVES, SIDES, parse_sheet, parse_shelf, spell_shelf
 from gm_assist.games.satasupe.lexicon import tokens
+from gm_assist.games.satasupe.parsing import parse_stance
 from gm_assist.games.satasupe.rules.arms import check_held
 from gm_assist.games.satasupe.rules.notation import STATS
 from gm_assist.games.satasupe.rules.rolls import HIGHEST_STAT
 from gm_assist.games.satasupe.rules.scene import TRACK
-from gm_assist.games.satasupe.rules.sheets import FULL_POINTS, Stance
+from gm_assist.games.satasupe.rules.sheets import FULL_POINTS, Gear, Sheet, Side, Stance
 from gm_assist.games.satasupe.rules.staging import enter, leave
 from gm_assist.games.satasupe.rules.state import Character, State
-from gm_assist.games.satasupe.settings import NONE, Setting, choice, listing, number, switch
 from gm_assist.games.satasupe.spelling import standing_order
-from gm_assist.games.satasupe.views import SIDES
 from gm_assist.games.satasupe.words import Words, joined_names, read_stance
 from gm_assist.messages import Message, UserError
+from gm_assist.thread.fields import NONE, Setting, choice, listing, number, switch
 from gm_assist.thread.game import Field
 from gm_assist.thread.text import fold
 
@@ -53,12 +54,46 @@ def character_settings(state: State, who: Character) -> Iterator[Setting]:
         )
         yield choice(*named("陣営", "side"), who.footing.side, SIDES, partial(setattr, who.footing, "side"))
         yield switch(*named("転倒", "prone"), who.footing, "prone")
+    yield choice(*named("立場", "allegiance"), who.sheet.side, SIDES, partial(_set_side, who))
+    for word, (shelf, kind) in SHELVES.items():
+        field = Field(*named(word, shelf), spell_shelf(getattr(who.sheet, shelf)))
+        yield Setting(field, partial(_set_shelf, who, shelf, kind))
     yield listing(*named("準備", "ready"), who.ready, partial(_set_ready, who))
     yield listing(*named("使用不能", "broken"), who.broken, partial(_set_broken, who))
     yield listing(*named("トリコ", "captives"), who.captives, partial(_set_captives, state, who))
     orders = "、".join(standing_order(key, getattr(who.sheet.stance, key)) for key in Stance.model_fields)
     yield Setting(Field(*named("方針", "stance"), orders), partial(_set_stance, state, who))
     yield Setting(Field(*named("トリップ", "trip"), who.sheet.trip or NONE), partial(_set_trip, who))
+    yield Setting(
+        Field(*named("シート", "sheet"), ""), lambda line: replace_sheet(state, who, parse_sheet(state, line))
+    )
+
+
+def newcomer(state: State, sheet: Sheet) -> Character:
+    return Character.of(
+        sheet.but(captives=tuple(name for name in sheet.captives if name in state.characters))
+    )
+
+
+def replace_sheet(state: State, who: Character, sheet: Sheet) -> None:
+    """It keeps its name, its place in the scene and its bonds, and takes the new sheet's points."""
+    new = newcomer(state, sheet.but(name=who.name))
+    who.sheet, who.ready, who.broken = new.sheet, new.ready, []
+    who.body_points, who.mind_points, who.dead, who.dying = new.body_points, new.mind_points, False, False
+    who.footing.side = sheet.side
+    who.captives, who.kept = (list(dict.fromkeys([*names, *new.kept])) for names in (who.captives, who.kept))
+
+
+def _set_side(who: Character, side: Side) -> None:
+    who.sheet, who.footing.side = who.sheet.but(side=side), side
+
+
+def _set_shelf(who: Character, shelf: str, kind: type[Gear], text: str) -> None:
+    sheet = who.sheet.but(**{shelf: parse_shelf(kind, text, getattr(who.sheet, shelf))})
+    if name := sheet.doubled_weapon():
+        raise UserError("satasupe.same_weapon_name", who=who.name, name=name)
+    who.sheet = sheet
+    who.keep_only_carried()
 
 
 def _position(state: State, who: Character) -> str:
@@ -116,11 +151,14 @@ def _set_captives(state: State, who: Character, names: list[str]) -> None:
 
 
 def _set_stance(state: State, who: Character, text: str) -> None:
-    words = Words(
-        joined_names([each for each in tokens(state, fold(text)) if each.kind not in ("filler", "break")])
-    )
-    changes = read_stance(who, words)
-    if words.unused:
+    changes = parse_stance(state, who.sheet.stance, re.split("[、,]", fold(text)))
+    if changes is None and state.revision == 1:  # the first release published these as typed, too
+        words = Words(
+            joined_names([each for each in tokens(state, fold(text)) if each.kind not in ("filler", "break")])
+        )
+        loosely = read_stance(who, words)
+        changes = None if words.unused else loosely
+    if changes is None:
         raise UserError("satasupe.bad_stance", text=text)
     who.take_stance(changes)
 

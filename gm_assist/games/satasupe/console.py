@@ -2,25 +2,22 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from flask import Blueprint, request
 
 from gm_assist.campaign import actions
+from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.view import View, view
 from gm_assist.console.web import Answer, beside, home, shown, t, typed, uploads, whole
-from gm_assist.games.satasupe.rules.diorama import DIRECTIONS, ON_EDGES, STRENGTH, Cell, Thing
+from gm_assist.games.satasupe.rules.diorama import IN_CELLS, ON_EDGES, Cell, Thing
 from gm_assist.games.satasupe.rules.scene import TRACK
-from gm_assist.games.satasupe.rules.sheets import Sheet
+from gm_assist.games.satasupe.rules.sheets import Side
 from gm_assist.games.satasupe.rules.sight import Sight, line_of_fire
 from gm_assist.games.satasupe.rules.state import State
 from gm_assist.messages import UserError
-from gm_assist.thread.text import fold, one_line
 
 pages = Blueprint("satasupe", __name__, url_prefix="/c/<name>", template_folder="templates")
-_IN_CELLS = [kind for kind in STRENGTH if kind not in (*ON_EDGES, "スリップゾーン")]
-_IN_CELLS += [f"スリップゾーン{side}" for side in DIRECTIONS]
-_LONGEST_LINE = 1500  # characters; what an amendment holds
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +49,7 @@ def panels(seen: View) -> dict[str, Any]:
         "marks": marks(state),
         "sign": sign,
         "key": sorted({(sign(thing), thing.kind) for thing in things}),
-        "in_cells": _IN_CELLS,
+        "in_cells": IN_CELLS,
         "on_edges": ON_EDGES,
         "track": TRACK,
     }
@@ -79,9 +76,7 @@ def lay(name: str) -> Answer:
     """`brush` is what the form offers: `cell:<thing>`, `edge:<thing>` or `piece:<field>`."""
     campaign, (sort, _, what) = home().open(name), typed("brush").partition(":")
     with beside("place", reason_needed="reason", too_long="reason"):
-        if (seen := view(campaign)).game.name != "satasupe":
-            raise UserError("play.out_of_turn")
-        diorama = seen.state.diorama
+        diorama = _state(campaign).diorama
         cell, side = diorama.locate(typed("place"))
         if sort == "edge" and not side:
             raise UserError("satasupe.needs_edge", kind=what)
@@ -100,35 +95,32 @@ def lay(name: str) -> Answer:
 @pages.post("/import")
 def take_in(name: str) -> Answer:
     """Applied only once what was read has been shown, which the form then sends back as `confirmed`."""
+    from gm_assist.games.satasupe.additions import additions
     from gm_assist.scenarios.sheets import import_bytes, import_text, summary
     from gm_assist.thread.hashing import fingerprint
 
-    campaign, upload = home().open(name), next(uploads("file"), None)
-    with beside("file" if upload else "text"):
-        read = import_bytes(upload[1], upload[0]) if upload else import_text(typed("text"), t("map.pasted"))
-        lines = [("キャラクター", _line(sheet)) for sheet in read.characters]
-        lines += [(f"表・{title}", _unfoldable(table.line())) for title, table in read.tables.items()]
-        changes = [(field, one_line(line, _LONGEST_LINE)) for field, line in lines]
-    digest = fingerprint(dict(changes))
+    campaign, files = home().open(name), list(uploads("file"))
+    with beside("file" if files else "text"):
+        state = _state(campaign)
+        read = [import_bytes(data, file) for file, data in files]
+        if typed("text") or not files:
+            read.append(import_text(typed("text"), t("map.pasted")))
+        side = typed("side") if typed("side") in get_args(Side) else "player"
+        sheets = [sheet.but(side=side) for each in read for sheet in each.characters]
+        added = additions(state, sheets, [table for each in read for table in each.tables.items()])
+    changes = [change for each in added for change in each.overrides]
+    doubts, digest = [each.doubt for each in added if each.doubt], fingerprint({"changes": changes})
     if typed("confirmed") != digest or "show" in request.args:
-        return shown("satasupe/imported.html", digest=digest, summary=summary(read))
-    revision = whole("revision")
-    with beside("text", reason_needed="reason", too_long="reason"):
-        for field, line in changes:
-            actions.override(campaign, revision, field, line, typed("reason"))
-            revision = view(campaign).revision
+        lines = [line for each in read for line in summary(each)]
+        return shown("satasupe/imported.html", digest=digest, summary=lines, doubts=doubts)
+    with beside("text", reason_needed="reason", too_long="reason", agree_first="agreed"):
+        if doubts and typed("agreed") != digest:
+            raise UserError("map.agree_first")
+        actions.override_all(campaign, whole("revision"), changes, typed("reason"))
     return {}
 
 
-def _line(sheet: Sheet) -> str:
-    """The sheet is posted in the thread, so without its items' descriptions, which no rule reads."""
-    bare = {key: tuple(item.but(text="") for item in getattr(sheet, key)) for key in ("items", "talents")}
-    return sheet.but(**bare).line()
-
-
-def _unfoldable(json: str) -> str:
-    """The rules get an amendment folded. As escapes, the spaces and wide signs of a table's prose survive."""
-    return "".join(
-        sign if fold(sign) == sign else "\\u" + sign.encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
-        for sign in json
-    )
+def _state(campaign: Campaign) -> State:
+    if not isinstance(state := view(campaign).state, State):
+        raise UserError("play.out_of_turn")
+    return state

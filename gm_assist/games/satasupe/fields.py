@@ -7,34 +7,33 @@ To lay a map out by clicking, make one amendment a click:
     ジン・位置     C4 / 退場   (a cell also brings an absent character in)
     乗物・軽トラ   C4 / なし
 
-`キャラクター` takes `Sheet.line()` and adds the character, or replaces the sheet of the one so named.
-`表・<name>` takes `Table.line()`, for any name. `場面` opens a scene at once.
+`キャラクター`, `<name>・シート`, `表・<name>` and `新しい表・<name>` take the spellings of `cards.py`.
+`場面` opens a scene at once.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
-from gm_assist.games.satasupe.character_fields import character_settings
-from gm_assist.games.satasupe.rules.diorama import DIRECTIONS, LARGEST, LASTING, ON_EDGES, STRENGTH
+from gm_assist.games.satasupe.cards import parse_sheet, parse_table, validated
+from gm_assist.games.satasupe.character_fields import character_settings, newcomer, replace_sheet
+from gm_assist.games.satasupe.phrases import HOUSE_RULES
+from gm_assist.games.satasupe.rules.diorama import DIRECTIONS, IN_CELLS, LARGEST, LASTING, ON_EDGES
 from gm_assist.games.satasupe.rules.model import Name
 from gm_assist.games.satasupe.rules.scenario import Scenario
 from gm_assist.games.satasupe.rules.scene import CLEARED, GAME_OVER
 from gm_assist.games.satasupe.rules.session import BACK_TO_PLANNING, find_scene
-from gm_assist.games.satasupe.rules.sheets import Sheet, Vehicle
-from gm_assist.games.satasupe.rules.state import Character, Ride, State
-from gm_assist.games.satasupe.rules.tables import STANDARD_TABLES, Table
-from gm_assist.games.satasupe.settings import NONE, Setting, choice, number, switch
-from gm_assist.games.satasupe.views import HOUSE_RULES
+from gm_assist.games.satasupe.rules.sheets import Vehicle
+from gm_assist.games.satasupe.rules.state import Ride, State
 from gm_assist.messages import Message, UserError, message
+from gm_assist.thread.fields import NONE, Setting, choice, find, modifier, number, switch
 from gm_assist.thread.game import Field
 from gm_assist.thread.text import fold
 
 MOST_CHARACTERS = 100
+MOST_MODIFIER = 20
+NEW_TABLE = "新しい表"
 
 
 def settings(state: State, scenario: Scenario) -> Iterator[Setting]:
@@ -44,8 +43,10 @@ def settings(state: State, scenario: Scenario) -> Iterator[Setting]:
     yield number(
         "ターン", message("satasupe.field_turn"), state.turn, 1, 9999, partial(setattr, state, "turn")
     )
-    yield Setting(Field("キャラクター", message("satasupe.field_character"), ""), partial(_set_sheet, state))
-    for name in dict.fromkeys((*STANDARD_TABLES, *state.tables)):
+    yield Setting(
+        Field("キャラクター", message("satasupe.field_character"), ""), partial(_add_character, state)
+    )
+    for name in state.table_names:
         yield Setting(
             Field(f"表・{name}", message("satasupe.field_table", name=name), ""),
             partial(_set_table, state, name),
@@ -73,40 +74,23 @@ def modifier_targets(state: State) -> list[Field]:
 
 
 def amend(state: State, scenario: Scenario, name: str, value: str) -> None:
-    for setting in settings(state, scenario):
-        if fold(setting.field.name) == fold(name):
-            return setting.apply(value)
     owner, _, rest = fold(name).partition("・")
-    if owner == "表":
-        return _set_table(state, _validated(Name, rest), value)
-    if owner == "辺" and state.kind == "血戦":  # an inner edge by its other name
-        return state.diorama.lay(rest, value)
-    if found := re.fullmatch(r"(.+)・難易度:(.+)", fold(name)):
-        modifiers, label = state.named(found[1]).modifiers, _validated(Name, found[2])
-        number(
-            name,
-            message("satasupe.field_difficulty", who=found[1]),
-            0,
-            -20,
-            20,
-            partial(modifiers.__setitem__, label),
-        ).apply(value)
-        if not modifiers[label]:
-            del modifiers[label]
-        return None
-    raise UserError("satasupe.no_such_field", name=name)
-
-
-def _validated(kind: Any, text: str, json: bool = False) -> Any:
-    adapter = TypeAdapter(kind)
-    try:
-        return adapter.validate_json(text) if json else adapter.validate_python(text)
-    except ValidationError as error:
-        first = error.errors()[0]
-        if first["type"].startswith("satasupe."):
-            raise UserError(first["type"], **first.get("ctx", {})) from None
-        where = ".".join(map(str, first["loc"])) or text[:30]
-        raise UserError("satasupe.bad_value", where=where, problem=first["msg"]) from None
+    if setting := find(settings(state, scenario), name):
+        setting.apply(value)
+    elif owner == NEW_TABLE or (
+        owner == "表" and state.revision == 1
+    ):  # which took a mistyped name for a new one
+        known = (each for each in state.table_names if fold(each) == rest)
+        _set_table(state, next(known, None) or validated(Name, rest), value)
+    elif owner == "表":
+        raise UserError("satasupe.no_such_table", name=rest, tables="、".join(state.table_names))
+    elif owner == "辺" and state.kind == "血戦":  # an inner edge by its other name
+        state.diorama.lay(rest, value)
+    elif found := re.fullmatch(r"(.+)・難易度:(.+)", fold(name)):
+        who, label = state.named(found[1]), message("satasupe.field_difficulty", who=found[1])
+        modifier(name, label, who.modifiers, validated(Name, found[2]), MOST_MODIFIER).apply(value)
+    else:
+        raise UserError("satasupe.no_such_field", name=name)
 
 
 def _cut(state: State, scenario: Scenario, text: str) -> None:
@@ -119,27 +103,19 @@ def _set_rule(state: State, key: str, value: object) -> None:
 
 
 def _set_table(state: State, name: str, line: str) -> None:
-    state.tables[name] = _validated(Table, line, json=True)
+    state.tables[name] = parse_table(line, state.tables.get(name))
 
 
-def _set_sheet(state: State, line: str) -> None:
-    """A replaced character keeps its place in the scene and its bonds, and takes the new sheet's points."""
-    sheet: Sheet = _validated(Sheet, line, json=True)
-    old = next(
-        (each for each in state.characters.values() if fold(each.name).upper() == fold(sheet.name).upper()),
-        None,
-    )
-    known = tuple(name for name in sheet.captives if name in state.characters)
-    new = Character.of(sheet.but(name=old.name if old else sheet.name, captives=known))
-    if old:
-        old.sheet, old.ready, old.broken = new.sheet, new.ready, []
-        old.body_points, old.mind_points, old.dead, old.dying = new.body_points, new.mind_points, False, False
-        old.footing.side = sheet.side
-        old.captives, old.kept = (list(dict.fromkeys([*names, *known])) for names in (old.captives, old.kept))
-    elif len(state.characters) < MOST_CHARACTERS:
-        state.characters[new.name] = new
+def _add_character(state: State, line: str) -> None:
+    sheet = parse_sheet(state, line)
+    if not (old := state.find(sheet.name)):
+        if len(state.characters) >= MOST_CHARACTERS:
+            raise UserError("satasupe.too_many_characters", most=MOST_CHARACTERS)
+        state.characters[sheet.name] = newcomer(state, sheet)
+    elif state.revision == 1:  # which replaced a namesake without a word
+        replace_sheet(state, old, sheet)
     else:
-        raise UserError("satasupe.too_many_characters", most=MOST_CHARACTERS)
+        raise UserError("satasupe.name_taken", name=old.name)
 
 
 def _map_settings(state: State) -> Iterator[Setting]:
@@ -166,8 +142,6 @@ def _map_settings(state: State) -> Iterator[Setting]:
             Field(f"乗物・{name}", message("satasupe.field_vehicle", name=name), at),
             partial(_park, state, vehicle),
         )
-    in_cells = [kind for kind in STRENGTH if kind not in (*ON_EDGES, "スリップゾーン")]
-    in_cells += [f"スリップゾーン{side}" for side in DIRECTIONS]
     for place in dict.fromkeys(
         diorama.place(cell, side) for side in ("", *DIRECTIONS) for cell in diorama.cells()
     ):
@@ -178,7 +152,7 @@ def _map_settings(state: State) -> Iterator[Setting]:
             )
         else:
             field = Field(
-                f"マス・{place}", message("satasupe.field_cell", place=place), value, (NONE, *in_cells)
+                f"マス・{place}", message("satasupe.field_cell", place=place), value, (NONE, *IN_CELLS)
             )
         yield Setting(field, partial(diorama.lay, place))
 

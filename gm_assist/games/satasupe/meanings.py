@@ -35,13 +35,20 @@ _WITH_A_CHECK = ("攻撃", "合体攻撃", "配置", "デート", "告白", "押
 
 def meanings(state: State, actor: Character, words: Words, listed: Sequence[Action]) -> list[Action]:
     base = Action(stance=read_stance(actor, words))
-    if state.kind == "ケチャップ" and not state.interlude:
-        found = list(bids(state, actor, words, base, listed))
-    else:
-        found = list(_turns(state, actor, words, base))
-    if any(action.verb in _WITH_A_CHECK for action in found) and (effort := words.take("effort")):
-        found = [replace(action, effort=int(effort[0])) for action in found]
-    return found
+    found = bids(state, actor, words, base, listed) if state.bidding else _turns(state, actor, words, base)
+    return _with_effort(words, list(found))
+
+
+def with_asides(actor: Character, words: Words, actions: list[Action]) -> list[Action]:
+    """Listed actions, with the reply's standing orders and 気合."""
+    stance = read_stance(actor, words)
+    return _with_effort(words, [replace(action, stance=stance) for action in actions])
+
+
+def _with_effort(words: Words, actions: list[Action]) -> list[Action]:
+    if any(action.verb in _WITH_A_CHECK for action in actions) and (effort := words.take("effort")):
+        return [replace(action, effort=int(effort[0])) for action in actions]
+    return actions
 
 
 def _turns(state: State, actor: Character, words: Words, base: Action) -> Iterator[Action]:

@@ -6,6 +6,7 @@ line. Edges get a row or a column only where something stands on one.
 
 from gm_assist.games.satasupe.rules.diorama import Cell, Diorama
 from gm_assist.games.satasupe.rules.state import State
+from gm_assist.games.satasupe.voice import Voice
 
 FLOOR, GAP, MELEE, CROWD, VEHICLE = "□", "＿", "乱", "群", "車"
 SIGNS = {
@@ -43,7 +44,7 @@ def _is_common_kanji(sign: str) -> bool:
     return "一" <= sign <= "龠" and len(sign.encode("shift_jis", "ignore")) == 2
 
 
-def draw(state: State) -> list[str]:
+def draw(state: State, say: Voice) -> list[str]:
     diorama, drawn = state.diorama, marks(state)
     # Odd positions are cells, and even ones the edges between them.
     edges = {
@@ -66,9 +67,9 @@ def draw(state: State) -> list[str]:
         "".join(sign(y, x) for x in columns) + (f" {chr(ord('A') + y // 2)}" if y % 2 else "") for y in rows
     ]
     return [
-        heading + (f" （{diorama.width}列まで）" if diorama.width > 10 else ""),
+        heading + (say.phrase("列数", 列数=diorama.width) if diorama.width > 10 else ""),
         *lines,
-        *_legend("".join(lines)),
+        *_legend("".join(lines), say),
     ]
 
 
@@ -91,8 +92,8 @@ def _cell_sign(state: State, drawn: dict[str, str], cell: Cell) -> str:
     return min(signs, key=[*ARROWS.values(), *SIGNS.values()].index, default=FLOOR)
 
 
-def _legend(drawing: str) -> list[str]:
+def _legend(drawing: str, say: Voice) -> list[str]:
     names = {sign: kind for kind, sign in SIGNS.items()} | dict.fromkeys(ARROWS.values(), "滑る床")
     names |= {MELEE: "格闘中", CROWD: "複数", VEHICLE: "乗物"}
     entries = [f"{sign}={name}" for sign, name in names.items() if sign in drawing]
-    return [" ".join(entries)] if entries else []
+    return say("凡例", 凡例=" ".join(entries)) if entries else []

@@ -1,4 +1,4 @@
-"""An action's one standard spelling, which the reader reads back as the same action."""
+"""An action's one standard spelling, which `parsing.py` reads back as the same action."""
 
 from gm_assist.games.satasupe.rules.actions import ALIGHT, NOTHING, Action
 from gm_assist.games.satasupe.rules.arms import RAM, best_weapon, charge_weapon, wield
@@ -78,7 +78,7 @@ def _deed(state: State, actor: Character, action: Action) -> str:
         wishes = "・".join((*action.requests, *action.gear))
         return f"{target}にお願い" + (f"（{wishes}）" if wishes else "")
     if action.verb == NOTHING:
-        return "パス" if state.kind == "ケチャップ" and not state.interlude else NOTHING
+        return "パス" if state.bidding else NOTHING
     return _PLAIN[action.verb].format(target=target, number=action.number, text=action.text)
 
 

@@ -1,158 +1,146 @@
 """Facts, in words."""
 
-from collections.abc import Iterable
 from functools import singledispatch
 
 from gm_assist.games.satasupe.phrases import HAPPENINGS, PURPOSES
 from gm_assist.games.satasupe.rules import facts
 from gm_assist.games.satasupe.rules.facts import Terms, total
 from gm_assist.games.satasupe.spelling import standing_order
-from gm_assist.thread.text import GAME_MARK
+from gm_assist.games.satasupe.voice import Voice
 
-WIDTH = 96  # characters
-
-
-def fixed(parts: Iterable[str], between: str = "　") -> list[str]:
-    """As few fixed lines as hold the parts."""
-    lines: list[str] = []
-    for part in filter(None, parts):
-        if lines and len(lines[-1] + between + part) <= WIDTH:
-            lines[-1] += between + part
-        else:
-            lines.append(GAME_MARK + part)
-    return lines
+_BY_DEGREE = ("hit", "counter", "save", "duck")  # checks whose 成功度 counts, and not only their success
 
 
-def story(text: str) -> list[str]:
-    lines = [line.lstrip(GAME_MARK) for line in text.splitlines()]
-    return [line[at : at + WIDTH] for line in lines for at in range(0, len(line), WIDTH)]
-
-
-def working(parts: Terms) -> str:
+def _working(parts: Terms) -> str:
     """`8+2(遮蔽)=10`."""
+    if not parts:
+        return ""
     (label, base), *modifiers = parts
     first = f"{base}({label})" if label[-1:].isdecimal() else f"{label}{base}"
     return first + _signed(tuple(modifiers)) + (f"={total(parts)}" if modifiers else "")
-
-
-def _heading(who: str, what: str) -> str:
-    return f"【{who}の{what}】" if who else f"【{what}】"
 
 
 def _signed(modifiers: Terms) -> str:
     return "".join(f"{amount:+}({label})" for label, amount in modifiers)
 
 
-def _faces(faces: tuple[int, ...]) -> str:
-    return "+".join(map(str, faces)) + (f"={sum(faces)}" if len(faces) > 1 else "")
-
-
 @singledispatch
-def tell(fact: object) -> list[str]:
+def tell(fact: object, say: Voice) -> list[str]:
     raise TypeError(fact)
 
 
 @tell.register
-def _(fact: facts.Checked) -> list[str]:
+def _(fact: facts.Checked, say: Voice) -> list[str]:
     plan, result = fact.plan, fact.result
-    clamped = result.effective_difficulty != total(plan.difficulty)
-    risky = result.effective_fumble_rate > 1
-    count = working(plan.rolls) + "回" + "(最低1回)" * (total(plan.rolls) < 1)
-    terms = [
-        _heading(plan.who, PURPOSES[plan.purpose]) + count,
-        f"難易度{working(plan.difficulty)}" + f"→{result.effective_difficulty}" * clamped,
-        f"ファンブル率{result.effective_fumble_rate}" * risky
-        + "".join(f"({why})" for why, _ in plan.fumble_rate[1:]),
-        f"必要成功度{plan.needs}" * (plan.needs > 1),
-    ]
-    marks = ["○" if sum(pair) >= result.effective_difficulty else "×" for pair in result.rolls]
+    hardness, risk = result.effective_difficulty, result.effective_fumble_rate
+    marks = ["○" if sum(pair) >= hardness else "×" for pair in result.rolls]
     if result.fumble:
         marks[-1] = "★"
-        verdict = "【ファンブル】"
-    elif result.auto_fail:
-        verdict = "振るまでもなく失敗"
-    else:
-        passed = "成功" if result.success_level >= plan.needs else "失敗"
-        verdict = f"成功度{result.success_level}で{passed}" if result.success_level else "失敗"
-    rolls = [f"[{a}+{b}]{mark}" for (a, b), mark in zip(result.rolls, marks, strict=True)]
-    dice = ["".join(rolls[at : at + 12]) for at in range(0, len(rolls), 12)]
-    return fixed([*terms, *dice, f"→{verdict}" + "【必殺】" * result.hissatsu_usable])
-
-
-@tell.register
-def _(fact: facts.Tempered) -> list[str]:
-    first, second = fact.result.dice
-    rolled = f"{first}+{second}{_signed(fact.modifiers)}={fact.result.total}"
-    return fixed(
-        [
-            f"{_heading(fact.who, PURPOSES[fact.purpose])}性業値{fact.value}に対して{rolled}",
-            f"→【{fact.result.result}】",
-        ]
+    return say(
+        "判定",
+        名前=plan.who,
+        判定=plan.rolls[0][0] + "判定" if plan.purpose == "check" else PURPOSES[plan.purpose],
+        回数=plan.check.max_rolls,
+        回数の式=_working(plan.rolls) + "→1" * (total(plan.rolls) < 1),
+        難易度=hardness,
+        難易度の式=_working(plan.difficulty) + f"→{hardness}" * (hardness != total(plan.difficulty)),
+        ファンブル率=f"{risk}" * (risk > 1) + "".join(f"({why})" for why, _ in plan.fumble_rate[1:]),
+        必要成功度=plan.needs if plan.needs > 1 else "",
+        成否="".join(marks),
+        出目="".join(f"[{a}+{b}]{mark}" for (a, b), mark in zip(result.rolls, marks, strict=True)),
+        結果=_verdict(fact, say),
     )
 
 
-@tell.register
-def _(fact: facts.Rolled) -> list[str]:
-    return fixed([f"{_heading(fact.who, PURPOSES[fact.purpose])}{len(fact.faces)}D6→{_faces(fact.faces)}"])
-
-
-@tell.register
-def _(fact: facts.RowRolled) -> list[str]:
-    return [*fixed([f"【{fact.who}・{fact.table}】{_faces(fact.faces)}"]), *story(fact.text)]
-
-
-@tell.register
-def _(fact: facts.Moved) -> list[str]:
-    return fixed([f"{_heading(fact.who, fact.how)}【{fact.path[0]}→{fact.path[-1]}】"])
-
-
-@tell.register
-def _(fact: facts.Damage) -> list[str]:
-    return fixed([f"【{fact.who}へのダメージ】{working(fact.amount)}点"])
-
-
-@tell.register
-def _(fact: facts.Changed) -> list[str]:
-    causes = f"（{working(fact.causes)}点）" if fact.causes else ""
-    change = f"{fact.before}→{fact.after}" if fact.before != fact.after else f"{fact.after}のまま"
-    return fixed([_heading(fact.who, fact.what) + change + causes])
-
-
-@tell.register
-def _(fact: facts.Listed) -> list[str]:
-    if fact.what == "bids":
-        return fixed(["【競り】", *(f"【{name}】{bid or 'パス'}" for name, bid in fact.entries)], " ")
-    entries = [f"【{name}】{number}" for name, number in fact.entries]
-    if fact.what == "stray":
-        return fixed(
-            [
-                "【乱戦への射撃】",
-                *entries,
-                f"のうち、出目{fact.number}の【{fact.entries[fact.number - 1][0]}】に命中",
-            ],
-            " ",
+def _verdict(fact: facts.Checked, say: Voice) -> str:
+    result, level = fact.result, fact.result.success_level
+    if not level:
+        return say.phrase(
+            "判定・ファンブル" if result.fumble else "判定・自動失敗" if result.auto_fail else "判定・失敗"
         )
-    return (
-        fixed([{"order": "【行動順】", "tie": "【同じ反応力の振り合い】"}[fact.what], *entries], " ")
-        if entries
-        else []
+    if level < fact.plan.needs:
+        return say.phrase("判定・不足", 成功度=level)
+    if result.hissatsu_usable:
+        return say.phrase("判定・必殺", 成功度=level)
+    return say.phrase("判定・成功度" if fact.plan.purpose in _BY_DEGREE else "判定・成功", 成功度=level)
+
+
+@tell.register
+def _(fact: facts.Tempered, say: Voice) -> list[str]:
+    result = fact.result
+    return say(
+        "性業値判定",
+        名前=fact.who,
+        判定=PURPOSES[fact.purpose],
+        性業値=fact.value,
+        合計=result.total,
+        式=f"{result.dice[0]}+{result.dice[1]}{_signed(fact.modifiers)}={result.total}",
+        結果=result.result,
     )
 
 
 @tell.register
-def _(fact: facts.NewOrders) -> list[str]:
-    return fixed(
-        [f"【{fact.who}】の方針", *(f"【{standing_order(*each)}】" for each in fact.action.stance)], ""
+def _(fact: facts.Rolled, say: Voice) -> list[str]:
+    faces = fact.faces
+    working = "+".join(map(str, faces)) + f"={sum(faces)}" * (len(faces) > 1)
+    return say(
+        "ダイス", 名前=fact.who, 用途=PURPOSES[fact.purpose], 個数=len(faces), 合計=sum(faces), 式=working
     )
 
 
 @tell.register
-def _(fact: facts.Narrated) -> list[str]:
-    return story(fact.text)
+def _(fact: facts.RowRolled, say: Voice) -> list[str]:
+    dice = "・".join(map(str, fact.faces))
+    return say(
+        "表", 名前=fact.who, 表=fact.table, 出目=fact.total or sum(fact.faces), ダイス=dice, 本文=fact.text
+    )
 
 
 @tell.register
-def _(fact: facts.Happened) -> list[str]:
-    named = {name: f"【{getattr(fact, name)}】" for name in ("who", "other", "detail")}
-    named |= {"bare_other": fact.other, "bare_detail": fact.detail}
-    return fixed([HAPPENINGS[fact.what].format(**named, number=fact.number)])
+def _(fact: facts.Moved, say: Voice) -> list[str]:
+    if fact.how == "強制移動":
+        return say("強制移動", 名前=fact.who, 出発=fact.path[0], 到着=fact.path[-1])
+    return say("移動", 名前=fact.who, 方法=fact.how, 出発=fact.path[0], 到着=fact.path[-1])
+
+
+@tell.register
+def _(fact: facts.Damage, say: Voice) -> list[str]:
+    return say("ダメージ", 名前=fact.who, 点数=max(total(fact.amount), 0), 式=_working(fact.amount))
+
+
+@tell.register
+def _(fact: facts.Changed, say: Voice) -> list[str]:
+    if fact.before == fact.after:
+        return say("増減なし", 名前=fact.who, 項目=fact.what, 値=fact.after, 式=_working(fact.causes))
+    return say("増減", 名前=fact.who, 項目=fact.what, 前=fact.before, 後=fact.after, 式=_working(fact.causes))
+
+
+@tell.register
+def _(fact: facts.Listed, say: Voice) -> list[str]:
+    if not (entries := fact.entries):
+        return []
+    if fact.what == "bids":
+        return say("競り", 経過="→".join(f"{name} {bid or 'パス'}" for name, bid in entries))
+    numbered = [f"{name} {number}" for name, number in entries]
+    if fact.what == "stray":
+        return say("流れ弾", 名前=entries[fact.number - 1][0], 候補="、".join(numbered), 出目=fact.number)
+    if fact.what == "tie":
+        return say("振り合い", 出目="、".join(numbered))
+    return say("行動順", 順="→".join(name for name, _ in entries), 反応力つき="→".join(numbered))
+
+
+@tell.register
+def _(fact: facts.NewOrders, say: Voice) -> list[str]:
+    return say("方針", 名前=fact.who, 方針="、".join(standing_order(*each) for each in fact.action.stance))
+
+
+@tell.register
+def _(fact: facts.Narrated, say: Voice) -> list[str]:
+    return say("語り", 本文=fact.text)
+
+
+@tell.register
+def _(fact: facts.Happened, say: Voice) -> list[str]:
+    name, *holes = HAPPENINGS[fact.what].split()
+    values = zip(holes, (fact.who, fact.other, fact.detail, fact.number), strict=False)
+    return say(name, **{hole: value for hole, value in values if hole != "-"})

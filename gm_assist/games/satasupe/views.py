@@ -1,128 +1,154 @@
-"""What players are shown: the opening, the status sheet, and the scene as it stands."""
+"""What players are shown: the opening, the status, the story so far, and the scene as it stands."""
 
+from collections.abc import Iterator
+
+from gm_assist.games.satasupe.cards import SIDES
+from gm_assist.games.satasupe.phrases import HOUSE_RULES, VERDICTS
 from gm_assist.games.satasupe.picture import draw, marks
 from gm_assist.games.satasupe.rules.auction import racing
 from gm_assist.games.satasupe.rules.house import HouseRules
 from gm_assist.games.satasupe.rules.notation import STATS
 from gm_assist.games.satasupe.rules.scenario import Scenario
-from gm_assist.games.satasupe.rules.scene import TRACK
+from gm_assist.games.satasupe.rules.scene import CLEARED, GAME_OVER, TRACK
+from gm_assist.games.satasupe.rules.session import upcoming
 from gm_assist.games.satasupe.rules.sheets import Sheet, Weapon
 from gm_assist.games.satasupe.rules.staging import leader
-from gm_assist.games.satasupe.rules.state import Character, State
+from gm_assist.games.satasupe.rules.state import Character, Played, State
 from gm_assist.games.satasupe.spelling import standing_order
-from gm_assist.games.satasupe.telling import fixed, story
+from gm_assist.games.satasupe.voice import Voice
 
-SIDES = {"player": "味方", "enemy": "敵", "neutral": "中立"}
-_YES_NO: dict[object, str] = {True: "あり", False: "なし"}
-HOUSE_RULES: dict[str, tuple[str, dict[object, str]]] = {
-    "morale_pool": ("モラル判定", {"body": "肉体点", "mind": "精神点"}),
-    "cover_stacks": ("遮蔽の重複", _YES_NO),
-    "counters": ("反応攻撃", {"free": "何度でも", "once": "ラウンド1回", "action": "手番を消費"}),
-    "charge_from_melee": ("格闘中の突撃", _YES_NO),
-    "passengers_ram": ("同乗者の体当たり", _YES_NO),
-    "modosu_moves_allies": ("モドスの味方巻き込み", _YES_NO),
-    "opposite_sexes_only": ("ロマンスの異性限定", _YES_NO),
-    "shared_language_needed": ("ロマンスの言語制限", _YES_NO),
-    "pinning": ("押し倒す", _YES_NO),
-    "control_of_players": ("PCへのお願い", _YES_NO),
-    "lover_penalty_stacks": ("恋人とトリコの修正の重複", _YES_NO),
-    "breakup_difficulty": ("別れの難易度", {"love": "相手の恋愛+5", "nine": "9"}),
-}
-_IN_BRIEF = """\
-判定は2D6を能力値の回数まで振り、難易度以上の数が成功度。1のゾロ目はファンブル（★）です。
-行動は番号でも「C4へ移動して○○を撃つ」でもどうぞ。採用したレスでダイスも決まります。
-マスは行の英字と列の番号で呼びます（C行の四列目がC4）。
-「気合2」「成功度3で止める」「5点以上で跳ぶ」「反撃しない」「逆転する」などを書き添えられます。
-指定がなければ、攻撃は振り切り、4点以上のダメージには跳び、突撃には反撃します。
-敵の行動はGMが先に宣言します。できなくなったら「おまかせ」（最善の攻撃か接近）に変わります。"""
-_CHASE_IN_BRIEF = """\
-難易度を競り、落札した1人だけがムーブ判定をします。失敗するとアクシデントです。
-ススム＝自分が前進　モドス＝ほかの全員が後退（追う側のみ）
-ケチラス＝相手にアクシデント2回　トビウツル＝同じマスの相手と血戦
-「9まで競ってススム」は1ずつ競り上げ、「9でススム」はいきなり9を付けます。
-逃げる側は、バイバイに着けば逃げ切り、0レンジで追う側と並ぶと捕まります。"""
+RECAPPED = 12  # scenes
 
 
-def introduce(scenario: Scenario) -> list[str]:
-    party = [line for sheet in scenario.characters if sheet.side == "player" for line in _profile(sheet)]
-    return [*story(scenario.premise), *party, *story(_IN_BRIEF), *_house_rules(scenario.rules)]
+def introduce(scenario: Scenario, say: Voice) -> list[str]:
+    party = [line for each in scenario.characters if each.side == "player" for line in _profile(each, say)]
+    unusual = [
+        say.phrase("ハウスルール・項目", 名前=name, 設定=words[getattr(scenario.rules, key)])
+        for key, (name, words) in HOUSE_RULES.items()
+        if getattr(scenario.rules, key) != HouseRules.model_fields[key].default
+    ]
+    rules = say("答え方") + (say("ハウスルール", ルール="、".join(unusual)) if unusual else [])
+    return _paragraphs(say("導入", 導入=scenario.premise), party, rules)
 
 
-def _house_rules(rules: HouseRules) -> list[str]:
-    settings = (f"{name}【{words[getattr(rules, key)]}】" for key, (name, words) in HOUSE_RULES.items())
-    return fixed(["ハウスルール", *settings], " ")
+def _paragraphs(*parts: list[str]) -> list[str]:
+    return [line for part in parts if part for line in ("", *part)][1:]
 
 
-def _profile(sheet: Sheet) -> list[str]:
-    stats = "".join(f"{name}{getattr(sheet, field)} " for name, field in STATS.items()).strip()
-    weapons = [_weapon(weapon) for weapon in sheet.weapons if weapon.carried]
-    others = [f"【{each.name}】" for each in (*sheet.vehicles, *sheet.items, *sheet.talents) if each.carried]
-    trip = f"担当【{sheet.trip}】" * bool(sheet.trip)
-    return [*fixed([f"【{sheet.name}】{stats}", trip]), *fixed([*weapons, *others])]
+def _profile(sheet: Sheet, say: Voice) -> list[str]:
+    gear = [_weapon(weapon, say) for weapon in sheet.weapons if weapon.carried]
+    gear += [each.name for each in (*sheet.vehicles, *sheet.items, *sheet.talents) if each.carried]
+    stats = {name: getattr(sheet, key) for name, key in STATS.items()}
+    return say("亜侠", 名前=sheet.name, 装備="、".join(gear), トリップ=sheet.trip, **stats)
 
 
-def _weapon(weapon: Weapon) -> str:
-    damage = f"は破壊力{weapon.damage:+}" if weapon.adds_destroy else weapon.damage
-    return f"【{weapon.name}・{weapon.reach}】命中{weapon.aim}・ダメージ{damage}"
+def _weapon(weapon: Weapon, say: Voice) -> str:
+    damage = f"破壊力{weapon.damage:+}" if weapon.adds_destroy else weapon.damage
+    return say.phrase("武器", 名前=weapon.name, 射程=weapon.reach, 命中=weapon.aim, ダメージ=damage)
 
 
-def sheet(state: State) -> list[str]:
-    where = state.scene.name if state.scene else "計画フェイズ"
-    party = [each for each in state.characters.values() if each.sheet.side == "player"]
-    lines = fixed([f"{state.day}日目・第{state.turn}ターン", f"【{where}】"])
-    return [*lines, *(line for each in party for line in _status(state, each)), *scene_view(state)]
+def sheet(state: State, say: Voice) -> list[str]:
+    now = say("現在", 日=state.day, ターン=state.turn, 場面=state.scene.name if state.scene else "")
+    return _paragraphs([*now, *_party(state, say)], _scene(state, say))
 
 
-def _status(state: State, who: Character) -> list[str]:
-    orders = who.sheet.stance.model_dump(exclude_defaults=True)
-    lists = {
-        "準備": who.ready,
-        "所持": [item.name for item in who.sheet.items],
-        "トリコ": who.captives,
-        "方針": [standing_order(*each) for each in orders.items()],
-    }
-    parts = [f"【{who.name}】肉体点{who.body_points} 精神点{who.mind_points}{_condition(state, who)}"]
-    for label, names in lists.items():
-        parts += [f"【{label}：{name}】" for name in names]
-    return fixed(parts, " ")
+def _party(state: State, say: Voice) -> Iterator[str]:
+    for who in state.party:
+        orders = who.sheet.stance.model_dump(exclude_defaults=True)
+        yield from say(
+            "状態",
+            名前=who.name,
+            肉体点=who.body_points,
+            精神点=who.mind_points,
+            状態=_condition(state, who, say),
+            準備="、".join(who.ready),
+            所持="、".join(item.name for item in who.sheet.items),
+            トリコ="、".join(who.captives),
+            方針="、".join(standing_order(*each) for each in orders.items()),
+        )
 
 
-def scene_view(state: State) -> list[str]:
+def recap(state: State, scenario: Scenario, say: Voice) -> list[str]:
+    scenes = [
+        say.phrase("あらすじ・場面", 場面=each.name, 結果=_verdict(each)) for each in state.past[-RECAPPED:]
+    ]
+    story = say("あらすじ", 導入=scenario.premise, 経緯="→".join(scenes))
+    if beaten := [
+        each.name for each in state.characters.values() if each.sheet.side == "enemy" and not each.able
+    ]:
+        story += say("あらすじ・倒した敵", 名前="、".join(beaten))
+    at_first = {(each.name, item.name) for each in scenario.characters for item in each.items}
+    for who in (each for each in state.party if any(each.name == one.name for one in scenario.characters)):
+        if found := [item.name for item in who.sheet.items if (who.name, item.name) not in at_first]:
+            story += say("あらすじ・入手", 名前=who.name, 品="、".join(found))
+    if state.scene:
+        story += say("あらすじ・途中", 場面=state.scene.name, ラウンド=state.round or "")
+    elif not state.outcome and (following := state.cut or upcoming(state, scenario)) not in (
+        CLEARED,
+        GAME_OVER,
+    ):
+        story += say("あらすじ・次", 場面=following)
+    return _paragraphs([line for line in story if line], list(_party(state, say)))
+
+
+def _verdict(played: Played) -> str:
+    return "" if played.won is None else VERDICTS.get(played.kind, ("失敗", "成功"))[played.won]
+
+
+def prompt(state: State, actor: Character, say: Voice) -> list[str]:
+    """How to answer is said once, at a scene's first ask."""
+    first = state.round == 1 and not any(each.acted for each in state.cast() if state.played(each))
+    advice = say(f"{state.kind}の答え方") if first else []
+    if trip := state.controller(actor).sheet.trip:
+        advice += say("担当", 名前=actor.name, トリップ=trip)
+    return [*_scene(state, say), *advice]
+
+
+def _scene(state: State, say: Voice) -> list[str]:
     if state.kind == "血戦":
-        return [*draw(state), *_roster(state), *fixed(["【暗闇】" * bool(state.diorama.dark_rounds)])]
+        return [
+            *draw(state, say),
+            *_roster(state, say),
+            *(say("暗闇の中") if state.diorama.dark_rounds else []),
+        ]
     if state.kind == "ケチャップ":
-        track = fixed((part for at in range(len(TRACK)) for part in _stretch(state, at)), " ＞ ")
-        return [*story(_CHASE_IN_BRIEF * (state.round == 1)), *track]
+        return say("コース", コース="＞".join(_stretch(state, at, say) for at in range(len(TRACK))))
     return []
 
 
-def _roster(state: State) -> list[str]:
-    drawn, lines = marks(state), []
+def _roster(state: State, say: Voice) -> Iterator[str]:
+    drawn = marks(state)
     for side, word in SIDES.items():
-        entries = [
-            drawn[each.name] + _standing(state, each) for each in state.cast() if each.footing.side == side
+        pieces = [
+            say.phrase(
+                "駒" if each.able else "倒れた駒",
+                印="" if drawn[each.name] in each.name else drawn[each.name],
+                名前=each.name,
+                位置=each.cell,
+                足もと="・".join(thing.kind for thing in state.diorama.at(each.cell)),
+                肉体点=each.body_points,
+                精神点=each.mind_points,
+                状態=_condition(state, each, say),
+            )
+            for each in state.cast()
+            if each.footing.side == side
         ]
-        lines += fixed([f"【{word}】", *entries] if entries else [])
-    return lines
+        if pieces:
+            yield from say("陣営", 陣営=word, 面々="　".join(pieces))
 
 
-def _standing(state: State, character: Character) -> str:
-    under = "".join(f"・{thing.kind}" for thing in state.diorama.at(character.cell))
-    points = f"肉{character.body_points}精{character.mind_points}"
-    return f"【{character.name}・{character.cell}{under}】{points}{_condition(state, character)}"
-
-
-def _condition(state: State, character: Character) -> str:
-    ride, footing = state.ride(character), character.footing
-    down = "死亡" if character.dead else "瀕死" if character.dying else "" if character.able else "行動不能"
+def _condition(state: State, who: Character, say: Voice) -> str:
+    ride, footing = state.ride(who), who.footing
+    down = "死亡" if who.dead else "瀕死" if who.dying else "" if who.able else "行動不能"
     tags = [down] if down else [footing.morale, "転倒" * footing.prone, "全力移動" * footing.sprinted]
-    tags += [ride.vehicle.name if ride else "", character.master and f"{character.master}の言いなり"]
-    return "".join(f"【{tag}】" for tag in tags if tag)
+    tags += [ride.vehicle.name if ride else "", who.master and say.phrase("言いなり", 主人=who.master)]
+    return "・".join(filter(None, tags))
 
 
-def _stretch(state: State, position: int) -> list[str]:
-    """The cell's name stands inside the term, so that the position is signed."""
-    there = [piece for piece in racing(state) if piece.position == position]
-    names = [f"{leader(state, each).name}({'逃' if each.runs else '追'})" for each in there]
-    terms = [f"【{TRACK[position]}：{'、'.join(names[at : at + 3])}】" for at in range(0, len(names), 3)]
-    return terms or [TRACK[position]]
+def _stretch(state: State, position: int, say: Voice) -> str:
+    pieces = [
+        say.phrase("コース・コマ", 名前=leader(state, each).name, 側="逃" if each.runs else "追")
+        for each in racing(state)
+        if each.position == position
+    ]
+    return say.phrase("コース・マス", マス=TRACK[position], コマ="、".join(pieces))

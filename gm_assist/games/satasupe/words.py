@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from gm_assist.games.satasupe.lexicon import Token, key
+from gm_assist.games.satasupe.parsing import HIGHEST_STANCE, Changes, changed
 from gm_assist.games.satasupe.rules.actions import NOTHING
 from gm_assist.games.satasupe.rules.auction import MOVES
 from gm_assist.games.satasupe.rules.bonds import ANY_TIME, PLANNING_ONLY
-from gm_assist.games.satasupe.rules.sheets import Stance
 from gm_assist.games.satasupe.rules.state import Character, State
 from gm_assist.games.satasupe.spelling import SWITCHES
 
@@ -31,7 +31,6 @@ VERBS = (
 )
 WALKS = ("move", "approach", "retreat")
 COMPASS = str.maketrans("上右下左", "北東南西")
-_HIGHEST_STANCE = 20
 
 
 class Words:
@@ -72,13 +71,13 @@ def joined_names(said: list[Token]) -> list[Token]:
     return joined
 
 
-def read_stance(actor: Character, words: Words) -> tuple[tuple[str, bool | int | str], ...]:
+def read_stance(actor: Character, words: Words) -> Changes:
     """The standing orders that differ from the present ones."""
     given: dict[str, bool | int | str] = {}
     if (said := words.take("stop_at")) is not None:
-        given["stop_at"] = min(int(said[0]), _HIGHEST_STANCE) if said else 0
+        given["stop_at"] = min(int(said[0]), HIGHEST_STANCE) if said else 0
     if (said := words.take("jump_from")) is not None:
-        given["jump_from"] = min(int(said[0]), _HIGHEST_STANCE) if said else 1
+        given["jump_from"] = min(int(said[0]), HIGHEST_STANCE) if said else 1
     elif words.has("no_jump"):
         given["jump_from"] = 0
     names = {key(word): name for name, word in SWITCHES.items()} | {"反応攻撃": "counters"}
@@ -92,12 +91,7 @@ def read_stance(actor: Character, words: Words) -> tuple[tuple[str, bool | int |
         given["kiss"] = said[0]
     elif words.has("no_kiss"):
         given["kiss"] = ""
-    current = actor.sheet.stance
-    return tuple(
-        (name, given[name])
-        for name in Stance.model_fields
-        if name in given and given[name] != getattr(current, name)
-    )
+    return changed(actor.sheet.stance, given)
 
 
 def main_verb(words: Words) -> str:

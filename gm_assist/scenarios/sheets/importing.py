@@ -76,7 +76,7 @@ def summary(imported: Imported) -> list[Message]:
         for sheet in imported.characters
     ]
     lines += [
-        message("sheets.read_table", name=name, rows=len(table.rows))
+        message("sheets.read_table", name=name, dice=table.dice, rows=len(table.rows))
         for name, table in imported.tables.items()
     ]
     return [*lines, *imported.notes]

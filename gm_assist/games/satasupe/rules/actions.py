@@ -1,9 +1,13 @@
 """What a character declares, in any scene, and how it is asked for."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 from gm_assist.rules.engine import Choose, Decide, Step, ask
+
+T = TypeVar("T")
 
 NOTHING = "何もしない"
 DEFAULT = "おまかせ"  # an order to do whatever is suggested when the turn comes
@@ -35,6 +39,19 @@ class Action:
 class Ruling:
     who: str
     effects: tuple[str, ...]
+
+
+class Later(Sequence[T]):
+    """Suggestions, worked out when first looked at. A replay never looks, so it scores no moves."""
+
+    def __init__(self, make: Callable[[], Sequence[T]]) -> None:
+        self._made = cache(make)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._made()[index]
+
+    def __len__(self) -> int:
+        return len(self._made())
 
 
 class Amended(Exception):

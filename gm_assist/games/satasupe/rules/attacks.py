@@ -15,7 +15,7 @@ from gm_assist.games.satasupe.rules.rolls import dice, perform, plan
 from gm_assist.games.satasupe.rules.romance import lovers
 from gm_assist.games.satasupe.rules.sight import Sight, line_of_fire
 from gm_assist.games.satasupe.rules.state import Character, State
-from gm_assist.games.satasupe.rules.tables import FUMBLES
+from gm_assist.games.satasupe.rules.tables import FUMBLES, RollOn
 from gm_assist.messages import UserError
 from gm_assist.rules.engine import Step, roll
 
@@ -173,7 +173,7 @@ def _swing(state: State, actor: Character, action: Action, countering: bool = Fa
     result = yield from perform(actor, hit_plan(state, actor, action, countering))
     if result.fumble:
         actor.footing.in_hand = arms.names[0]
-        yield from effects.roll_table(state, FUMBLES, actor, state.characters.get(action.target))
+        yield RollOn(FUMBLES, actor.name, action.target)
         actor.footing.in_hand = ""
     return Blow(actor, arms, result.success_level, result.hissatsu_usable)
 

@@ -3,6 +3,7 @@
 from gm_assist.games.satasupe.rules import romance
 from gm_assist.games.satasupe.rules.actions import Action
 from gm_assist.games.satasupe.rules.facts import Happened, Terms, terms
+from gm_assist.games.satasupe.rules.harm import change_points
 from gm_assist.games.satasupe.rules.rolls import roll_temper
 from gm_assist.games.satasupe.rules.sheets import Gear
 from gm_assist.games.satasupe.rules.state import Character, State
@@ -15,6 +16,7 @@ REQUESTS = {"攻撃中止": 2, "異能": -1, "秘密": -2}
 FATAL_REQUEST = "命がけ"
 TREASURE_PRICE = 8
 FREEING_MARGIN = 5
+HEALING = 3
 _SHELVES = ("weapons", "vehicles", "items")
 
 
@@ -55,8 +57,16 @@ def do_romance(state: State, actor: Character, action: Action) -> Step[bool]:
         return (yield from romance.break_up(state, actor, action))
     if action.verb == "お願い":
         return (yield from _request(state, actor, target, action))
-    yield from romance.comfort(state, actor, target)
+    yield from _comfort(state, actor, target)
     return True
+
+
+def _comfort(state: State, one: Character, other: Character) -> Step[None]:
+    """癒し."""
+    yield Happened("comforted", one.name, other.name)
+    for each in (one, other):
+        each.acted = True
+        yield from change_points(state, each, "精神点", HEALING)
 
 
 def request_modifiers(captive: Character, action: Action) -> Terms:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gm_assist.games.satasupe.rules.actions import DEFAULT, Action, ask_first
+from gm_assist.games.satasupe.rules.actions import DEFAULT, Action, Later, ask_first
 from gm_assist.games.satasupe.rules.auction import (
     auction,
     check_order,
@@ -14,7 +14,6 @@ from gm_assist.games.satasupe.rules.auction import (
     winner,
 )
 from gm_assist.games.satasupe.rules.courtship import free_action
-from gm_assist.games.satasupe.rules.effects import roll_table
 from gm_assist.games.satasupe.rules.facts import Happened, Listed
 from gm_assist.games.satasupe.rules.rolls import perform
 from gm_assist.games.satasupe.rules.rounds import (
@@ -29,7 +28,7 @@ from gm_assist.games.satasupe.rules.rounds import (
 from gm_assist.games.satasupe.rules.scene import TRACK, Scene
 from gm_assist.games.satasupe.rules.staging import close_scene, leader, open_scene, shift
 from gm_assist.games.satasupe.rules.state import Character, Piece, State
-from gm_assist.games.satasupe.rules.tables import ACCIDENTS, ACCIDENTS_ON_FOOT
+from gm_assist.games.satasupe.rules.tables import ACCIDENTS, ACCIDENTS_ON_FOOT, RollOn
 from gm_assist.games.satasupe.rules.turns import adopt_stance
 from gm_assist.messages import UserError
 from gm_assist.rules.engine import Choose, Step, ask
@@ -44,9 +43,10 @@ def chase(state: State) -> Step[None]:
         yield from _end_round(state)
         return
     theirs = [piece for piece in racing(state) if not state.played(leader(state, piece))]
+    pieces = {name: piece for piece in theirs for name in piece.riders}
     while unordered := [piece for piece in theirs if not piece.order][:ORDERS_AT_ONCE]:
         orders = yield from ask_orders(
-            [(leader(state, each), usual_order(state, each)) for each in unordered]
+            [leader(state, each) for each in unordered], lambda who: usual_order(state, pieces[who.name])
         )
         if isinstance(orders, Ending):
             yield from _end(state, orders.won)
@@ -57,7 +57,9 @@ def chase(state: State) -> Step[None]:
         piece = ours[(state.round - 1) % len(ours)]
         for other in ours:
             other.order = other.order if other.order and _holds(state, other) else usual_order(state, other)
-        question = Choose("bid", sensible_orders(state, piece), True, leader(state, piece).name)
+        question = Choose(
+            "bid", Later(lambda: sensible_orders(state, piece)), True, leader(state, piece).name
+        )
         yield from _declare(state, piece, (yield from ask_first(question)))
     yield from _bid_and_move(state)
     for piece in theirs:
@@ -122,7 +124,7 @@ def _bid_and_move(state: State) -> Step[None]:
 
 def _accident(state: State, victim: Character) -> Step[None]:
     piece = next((piece for piece in state.pieces if victim.name in piece.riders), None)
-    yield from roll_table(state, ACCIDENTS if piece and piece.vehicle else ACCIDENTS_ON_FOOT, victim)
+    yield RollOn(ACCIDENTS if piece and piece.vehicle else ACCIDENTS_ON_FOOT, victim.name)
 
 
 def _board(state: State, jumper: Character, target: Character) -> Step[None]:
@@ -134,7 +136,7 @@ def _board(state: State, jumper: Character, target: Character) -> Step[None]:
     if chased:
         scene = scene.but(next=chased.next, otherwise=chased.otherwise, rounds=chased.rounds)
     yield Happened("boarded_rival", *pair)
-    close_scene(state, True)
+    close_scene(state, None)
     yield from open_scene(state, scene)
 
 

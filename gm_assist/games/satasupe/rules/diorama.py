@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from gm_assist.games.satasupe.rules.notation import plain
@@ -22,6 +23,10 @@ STRENGTH = {
 }
 WALLS = ("壁", "銃眼")
 ON_EDGES = (*WALLS, "退路")
+IN_CELLS = (
+    *(kind for kind in STRENGTH if kind not in (*ON_EDGES, "スリップゾーン")),
+    *(f"スリップゾーン{side}" for side in DIRECTIONS),
+)
 LARGEST = 20  # cells a side; more would not fit in a post
 HAZARD_POWER = 3
 LASTING = -1
@@ -43,6 +48,13 @@ class Cell(NamedTuple):
 
     def distance(self, other: "Cell") -> int:
         return abs(self.row - other.row) + abs(self.column - other.column)
+
+
+@cache
+def _place(cell: Cell, side: str) -> str:
+    if side in ("北", "西") and min(cell.beside(side)) >= 0:
+        return f"{cell.beside(side)}{'南' if side == '北' else '東'}"
+    return f"{cell}{side}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +87,7 @@ class Diorama:
 
     def place(self, cell: Cell, side: str = "") -> str:
         """An inner edge has one name: that of the cell to its north or west."""
-        if side in ("北", "西") and cell.beside(side) in self:
-            return f"{cell.beside(side)}{'南' if side == '北' else '東'}"
-        return f"{cell}{side}"
+        return _place(cell, side)
 
     def locate(self, place: str) -> tuple[Cell, str]:
         found = _PLACE.fullmatch(plain(place).upper())
@@ -89,16 +99,20 @@ class Diorama:
         return self.locate(place)[0]
 
     def at(self, cell: Cell, side: str = "") -> list[Thing]:
-        return self.things.get(self.place(cell, side), [])
+        return self.things.get(_place(cell, side), [])
 
     def find(self, kind: str, cell: Cell, side: str = "") -> Thing | None:
-        return next((thing for thing in self.at(cell, side) if thing.kind == kind), None)
+        for thing in self.at(cell, side):
+            if thing.kind == kind:
+                return thing
+        return None
 
     def places_of(self, kind: str) -> list[str]:
         return [place for place, things in self.things.items() if any(each.kind == kind for each in things)]
 
     def wall(self, cell: Cell, side: str) -> str:
-        return next((thing.kind for thing in self.at(cell, side) if thing.kind in WALLS), "")
+        things = self.at(cell, side)  # an edge holds one at most
+        return things[0].kind if things and things[0].kind in WALLS else ""
 
     def passable(self, cell: Cell, side: str) -> bool:
         return cell.beside(side) in self and not self.wall(cell, side)

@@ -1,12 +1,12 @@
 """Tables, and what their rows, items and the GM's rulings do."""
 
-from contextlib import suppress
+from typing import NamedTuple
 
 from gm_assist.games.satasupe.rules import harm, romance
 from gm_assist.games.satasupe.rules.arms import usable
 from gm_assist.games.satasupe.rules.diorama import Thing
 from gm_assist.games.satasupe.rules.facts import Changed, Happened, RowRolled
-from gm_assist.games.satasupe.rules.notation import Effect, parse_effect, plain
+from gm_assist.games.satasupe.rules.notation import Effect, parse_ruled
 from gm_assist.games.satasupe.rules.rolls import change_stat, dice, perform, plan, roll_temper
 from gm_assist.games.satasupe.rules.sheets import Item
 from gm_assist.games.satasupe.rules.staging import enter, shift
@@ -18,9 +18,10 @@ from gm_assist.games.satasupe.rules.tables import (
     FUMBLES,
     MORTAL_WOUNDS,
     ROMANCE_FUMBLES,
+    RollOn,
+    Throw,
 )
-from gm_assist.messages import UserError
-from gm_assist.rules.engine import Decide, Step, ask, roll
+from gm_assist.rules.engine import Decide, Dice, Step, ask
 
 MOST_TABLE_ROLLS = 40  # in one step, since a row may lead to its own table
 # What the GM is offered for a row without effects, the suggestion first.
@@ -33,27 +34,52 @@ _RULINGS = {
 } | dict.fromkeys((ACCIDENTS, ACCIDENTS_ON_FOOT), ("なし", "後退", "前進", "ムーブ難易度+1", "脱落"))
 
 
-def roll_table(
-    state: State, name: str, who: Character, other: Character | None = None, unhurt: int = 0
-) -> Step[None]:
-    """`unhurt` is the 肉体点 that 無傷 restores."""
+class Matter(NamedTuple):
+    """What the GM is to rule on."""
+
+    who: str
+    what: str
+    other: str  # whom 相手 means, if anyone
+
+
+def with_tables(state: State, step: Step[None]) -> Step[None]:
+    """The step, with a roll wherever it calls for one on a table."""
+    answer = None
+    while True:
+        try:
+            item = step.send(answer)
+        except StopIteration:
+            return
+        if isinstance(item, RollOn):
+            yield from with_tables(state, _roll_on(state, item))
+            answer = None
+        else:
+            answer = yield item
+
+
+def _roll_on(state: State, call: RollOn) -> Step[None]:
     state.table_rolls += 1
     if state.table_rolls > MOST_TABLE_ROLLS:
-        yield Happened("endless_table", detail=name)
+        yield Happened("endless_table", detail=call.table)
         return
-    faces = yield from roll("table", 2, 6)
-    table = next((table for key, table in state.tables.items() if plain(key) == plain(name)), None)
-    row = table.row(sum(faces)) if table else None
-    yield RowRolled(who.name, name, faces, row.text if row else "")
-    effects = row.effects if row and row.effects is not None else (yield from ruling(who, name))
-    yield from apply(state, effects, who, other, unhurt)
+
+    def throw() -> Throw:
+        table = state.table(call.table)
+        return table.throw if table else Throw.of("2D6")
+
+    faces = yield from ask(lambda: Dice("table", throw().dice, throw().sides))
+    table, total = state.table(call.table), throw().total(faces)
+    row = table.row(total) if table else None
+    yield RowRolled(call.who, call.table, faces, row.text if row else "", total)
+    who, other = state[call.who], state.characters.get(call.other)
+    effects = row.effects if row and row.effects is not None else (yield from ruling(who, call.table, other))
+    yield from apply(state, effects, who, other, call.unhurt)
 
 
-def ruling(who: Character, matter: str) -> Step[tuple[str, ...]]:
-    offered = [(each,) for each in _RULINGS.get(matter, _USUAL_RULINGS)]
-    effects: tuple[str, ...] = yield from ask(
-        lambda: Decide("ruling", offered, offered[0], (who.name, matter))
-    )
+def ruling(who: Character, what: str, other: Character | None = None) -> Step[tuple[str, ...]]:
+    offered = [(each,) for each in _RULINGS.get(what, _USUAL_RULINGS)]
+    matter = Matter(who.name, what, other.name if other else "")
+    effects: tuple[str, ...] = yield from ask(lambda: Decide("ruling", offered, offered[0], matter))
     return effects
 
 
@@ -66,12 +92,13 @@ def apply(
     passed: bool = True,
 ) -> Step[bool]:
     """Returns whether the last 判定 passed."""
+    if other is None and state.revision == 1:  # in which 相手, with nobody to mean, fell on the actor
+        other = who
     temper = ""
-    for effect in map(parse_effect, texts):
-        if effect.when not in ("", temper, "成功" if passed else "失敗"):
-            continue
-        subject, partner = (other or who, who) if effect.other else (who, other or who)
-        if subject.dead:
+    for effect in map(parse_ruled, texts):
+        named = state.named(effect.whom) if effect.whom else other
+        subject, partner = (named, who) if effect.other else (who, other)
+        if effect.when not in ("", temper, "成功" if passed else "失敗") or not subject or subject.dead:
             continue
         if effect.verb == "判定":
             check = plan(subject, "check", effect.name, effect.number)
@@ -82,11 +109,13 @@ def apply(
             if (temper := (yield from roll_temper(subject, "temper")).result) == "激":
                 yield from romance.chance_to_kiss(state, subject)
         elif effect.verb == "表":
-            yield from roll_table(state, effect.name, subject, partner, unhurt * (subject is who))
+            yield RollOn(
+                effect.name, subject.name, partner.name if partner else "", unhurt * (subject is who)
+            )
         elif effect.verb == "無傷":
             yield from harm.change_points(state, subject, "肉体点", max(unhurt - subject.body_points, 0))
         else:
-            yield from _befall(state, effect, subject, partner)
+            yield from _befall(state, effect, subject, partner or subject)
     return passed
 
 
@@ -112,8 +141,8 @@ def _befall(state: State, effect: Effect, who: Character, other: Character) -> S
         case "登場":
             yield from enter(state, who)
         case "乱入":
-            with suppress(UserError):
-                yield from enter(state, state.named(effect.name))
+            if newcomer := state.find(effect.name):
+                yield from enter(state, newcomer)
         case "トリコ解消":
             yield from romance.release(who, other)
         case "逆トリコ":

@@ -67,6 +67,7 @@ class RowRolled:
     table: str
     faces: tuple[int, ...]
     text: str
+    total: int = 0  # 0 in older journals, where it is the sum
 
 
 @dataclass(frozen=True, slots=True)

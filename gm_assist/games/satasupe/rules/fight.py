@@ -2,8 +2,7 @@
 
 from itertools import takewhile
 
-from gm_assist.games.satasupe.rules.actions import DEFAULT, Action, ask_first
-from gm_assist.games.satasupe.rules.effects import roll_table
+from gm_assist.games.satasupe.rules.actions import DEFAULT, Action, Later, ask_first
 from gm_assist.games.satasupe.rules.facts import Happened, Listed
 from gm_assist.games.satasupe.rules.initiative import count, queue, settle_ties
 from gm_assist.games.satasupe.rules.rounds import (
@@ -17,6 +16,7 @@ from gm_assist.games.satasupe.rules.rounds import (
 )
 from gm_assist.games.satasupe.rules.staging import close_scene
 from gm_assist.games.satasupe.rules.state import Character, State
+from gm_assist.games.satasupe.rules.tables import RollOn
 from gm_assist.games.satasupe.rules.tactics import is_legal, sensible
 from gm_assist.games.satasupe.rules.turns import take_turn
 from gm_assist.rules.engine import Choose, Step, ask
@@ -39,16 +39,14 @@ def fight(state: State) -> Step[None]:
         return
     hero = waiting[0] if state.played(waiting[0]) else None
     while unordered := [each for each in _up_next(state, hero) if not each.footing.order][:ORDERS_AT_ONCE]:
-        orders = yield from ask_orders([(each, sensible(state, each)[0]) for each in unordered])
+        orders = yield from ask_orders(unordered, lambda each: sensible(state, each)[0])
         if isinstance(orders, Ending):
             yield from _end(state, orders)
             return
         for name, action in orders.actions:
             state[name].footing.order = action
     if hero:
-        listed = sensible(state, hero)
-        if len(listed) == 1:
-            listed.append(_wait(state, hero))
+        listed = Later(lambda: _offered(state, hero))
         yield from take_turn(state, hero, (yield from ask_first(Choose("turn", listed, True, hero.name))))
     yield from _enemies_act(state)
     for each in state.characters.values():
@@ -73,10 +71,12 @@ def _standing(state: State) -> tuple[int, int]:
     return players, enemies
 
 
-def _wait(state: State, hero: Character) -> Action:
-    """A second option for one who has nothing better to do."""
+def _offered(state: State, hero: Character) -> list[Action]:
+    """At least two, even for one who has nothing to do."""
+    if len(listed := sensible(state, hero)) > 1:
+        return listed
     wait = Action("待機", number=count(state, hero))
-    return wait if is_legal(state, hero, wait) else Action("その他", text="様子を探る")
+    return [*listed, wait if is_legal(state, hero, wait) else Action("その他", text="様子を探る")]
 
 
 def _begin_round(state: State) -> Step[None]:
@@ -144,5 +144,5 @@ def _end(state: State, ending: Ending) -> Step[None]:
     if ending.won and looters and beaten:
         choice = yield from ask(lambda: Choose("loot", (LOOT, LEAVE), seeds=True))
         for index, table in enumerate(beaten if choice == LOOT else ()):
-            yield from roll_table(state, table, looters[index % len(looters)])
+            yield RollOn(table, looters[index % len(looters)].name)
     close_scene(state, ending.won)

@@ -1,11 +1,11 @@
 """Damage, saves and 跳ぶ; morale and 致命傷."""
 
-from gm_assist.games.satasupe.rules import effects, romance
+from gm_assist.games.satasupe.rules import romance
 from gm_assist.games.satasupe.rules.facts import Changed, Damage, Happened, Plan, Terms, terms, total
 from gm_assist.games.satasupe.rules.rolls import perform, plan, roll_temper
 from gm_assist.games.satasupe.rules.sheets import FULL_POINTS
 from gm_assist.games.satasupe.rules.state import HALF_POINTS, Character, State
-from gm_assist.games.satasupe.rules.tables import MORTAL_WOUNDS
+from gm_assist.games.satasupe.rules.tables import MORTAL_WOUNDS, RollOn
 from gm_assist.rules.engine import Step
 
 
@@ -62,7 +62,7 @@ def change_points(
     if field == "body" and after:
         character.dying = False
     if field == "body" and amount < 0 and not after:
-        yield from effects.roll_table(state, MORTAL_WOUNDS, character, unhurt=before)
+        yield RollOn(MORTAL_WOUNDS, character.name, unhurt=before)
         return  # the row tells what became of it
     if fighting and field == state.rules.morale_pool and before > HALF_POINTS >= after:
         yield from check_morale(state, character)

@@ -1,6 +1,5 @@
 """What the scenario's models share."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, Self, TypeAlias
@@ -11,7 +10,7 @@ from pydantic_core import PydanticCustomError
 from gm_assist.messages import UserError
 from gm_assist.rules.written import Written
 
-# A name stands in 【terms】, orders and effects, so it holds none of the signs that divide those.
+# A name stands in labels, orders and effects, so it holds none of the signs that divide those.
 Name: TypeAlias = Annotated[
     str,
     StringConstraints(
@@ -41,8 +40,3 @@ class Frozen(Written):
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
-
-    def line(self) -> str:
-        """The model as the value of an amendment: JSON, with nothing that a board or the record reads."""
-        written = self.model_dump_json(exclude_defaults=True)
-        return re.sub(r"[【】「」<>&]", lambda sign: f"\\u{ord(sign[0]):04x}", written)

@@ -21,6 +21,11 @@ def budget(state: State, actor: Character, sprinting: bool = False) -> int:
     return cells - state.in_melee(actor)
 
 
+def melees(state: State, actor: Character) -> set[Cell]:
+    """Where the actor would enter 格闘状態 on the way. In revision 1, passing through cost nothing."""
+    return {foe.cell for foe in state.foes(actor) if foe.active and state.revision > 1} - {actor.cell}
+
+
 def _allowance(state: State, actor: Character, sprinting: bool) -> tuple[int, bool]:
     """The budget, and whether all of it must be spent."""
     return budget(state, actor, sprinting), sprinting and state.ride(actor) is not None
@@ -35,7 +40,8 @@ def reach(state: State, actor: Character, sprinting: bool = False) -> list[Cell]
     """Where a move may be aimed, for the console's picture."""
     cells, exact = _allowance(state, actor, sprinting)
     goals = state.diorama.cells() if may_move(state, actor) else []
-    return [goal for goal in goals if route(state.diorama, actor.cell, goal, cells, exact)]
+    held = melees(state, actor)
+    return [goal for goal in goals if route(state.diorama, actor.cell, goal, cells, exact, melees=held)]
 
 
 def path_of(state: State, actor: Character, action: Action) -> Path:
@@ -49,7 +55,8 @@ def path_of(state: State, actor: Character, action: Action) -> Path:
     if action.move == "突撃":
         return _charge(state, actor, state[action.target])
     cells, exact = _allowance(state, actor, action.move == "全力移動")
-    if not (path := route(state.diorama, actor.cell, state.diorama.cell(action.to), cells, exact)):
+    goal, held = state.diorama.cell(action.to), melees(state, actor)
+    if not (path := route(state.diorama, actor.cell, goal, cells, exact, melees=held)):
         key = "satasupe.no_exact_path" if exact else "satasupe.too_far"
         raise UserError(key, start=str(actor.cell), goal=action.to, cells=cells)
     return path
@@ -75,7 +82,9 @@ def _charge(state: State, actor: Character, target: Character) -> Path:
 def _way_out(state: State, actor: Character) -> Path:
     diorama, cells = state.diorama, budget(state, actor, sprinting=True) - 1
     doors = [diorama.cell(place) for place in diorama.places_of("退路")]
-    paths = [path for door in doors if (path := route(diorama, actor.cell, door, cells)) and path[-1] == door]
+    held = melees(state, actor)
+    ways = {door: route(diorama, actor.cell, door, cells - (door in held), melees=held) for door in doors}
+    paths = [path for door, path in ways.items() if path and path[-1] == door]
     if not paths:
         raise UserError("satasupe.no_way_out")
     return min(paths, key=lambda path: hazards(diorama, path))

@@ -34,6 +34,7 @@ _FORMS = [
         r"(?P<verb>なし|性業値判定|死亡|瀕死|気絶|無傷|武器故障|転倒|喪失|登場|前進|後退|脱落|トリコ解消|逆トリコ|血戦)",
     )
 ]
+_NAMING = re.compile("((?:(?:成功|失敗|激|迷|律):)?)([^:]+):(.+)")
 
 
 class Effect(NamedTuple):
@@ -44,6 +45,7 @@ class Effect(NamedTuple):
     sign: int = 1
     dice: int = 0
     number: int = 0
+    whom: str = ""  # the other party, where a ruling names it
 
 
 def plain(text: str) -> str:
@@ -65,6 +67,16 @@ def parse_effect(text: str) -> Effect:
                 int(parts.get("number") or parts.get("plus") or 0),
             )
     raise fault("satasupe.bad_effect", text=text)
+
+
+def parse_ruled(text: str) -> Effect:
+    """A GM's ruling may also put a character's name where 相手 goes: `失敗:用心棒:精神点-1`."""
+    try:
+        return parse_effect(text)
+    except ValueError:
+        if not (found := _NAMING.fullmatch(plain(text))):
+            raise
+        return parse_effect(f"{found[1]}相手:{found[3]}")._replace(whom=found[2])
 
 
 def _checked(text: str) -> str:

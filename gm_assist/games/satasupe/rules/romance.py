@@ -2,7 +2,6 @@
 
 import re
 
-from gm_assist.games.satasupe.rules import effects, harm
 from gm_assist.games.satasupe.rules.actions import Action
 from gm_assist.games.satasupe.rules.facts import Happened, Moved, Plan
 from gm_assist.games.satasupe.rules.notation import plain
@@ -10,12 +9,11 @@ from gm_assist.games.satasupe.rules.rolls import change_stat, perform, plan
 from gm_assist.games.satasupe.rules.sheets import ADULT_AGE
 from gm_assist.games.satasupe.rules.sight import line_of_fire
 from gm_assist.games.satasupe.rules.state import Character, State
-from gm_assist.games.satasupe.rules.tables import ENCOUNTERS, ROMANCE_FUMBLES
+from gm_assist.games.satasupe.rules.tables import ENCOUNTERS, ROMANCE_FUMBLES, RollOn
 from gm_assist.messages import UserError
 from gm_assist.rules.engine import Step
 
 NEEDS = {"デート": 1, "告白": 3, "キス": 4, "押し倒す": 5}
-HEALING = 3
 _SEXES = {"女": "女|♀|おんな|オンナ|f|woman", "男": "男|♂|おとこ|オトコ|m"}  # as sheets begin them
 
 
@@ -94,9 +92,7 @@ def court(state: State, suitor: Character, target: Character, approach: str, eff
     if approach == "デート":
         target.acted = True
         for one, other in ((suitor, target), (target, suitor)):
-            yield from effects.roll_table(
-                state, state.scene.encounters if state.scene else ENCOUNTERS, one, other
-            )
+            yield RollOn(state.scene.encounters if state.scene else ENCOUNTERS, one.name, other.name)
     if not (suitor.able and target.able):
         yield Happened("thwarted", suitor.name)
         return False
@@ -116,7 +112,7 @@ def court(state: State, suitor: Character, target: Character, approach: str, eff
         yield Happened("smitten", suitor.name, number=suitor.sheet.temper)
         yield from captivate(target, suitor)
     if result.fumble or (approach == "押し倒す" and not won):
-        yield from effects.roll_table(state, ROMANCE_FUMBLES, suitor, target)
+        yield RollOn(ROMANCE_FUMBLES, suitor.name, target.name)
     return won
 
 
@@ -173,13 +169,5 @@ def break_up(state: State, master: Character, action: Action) -> Step[bool]:
         if was_kept:
             yield from change_stat(master, "経験点", 1)
     elif result.fumble or planned.needs > 1:
-        yield from effects.roll_table(state, ROMANCE_FUMBLES, master, captive)
+        yield RollOn(ROMANCE_FUMBLES, master.name, captive.name)
     return parted
-
-
-def comfort(state: State, one: Character, other: Character) -> Step[None]:
-    """癒し."""
-    yield Happened("comforted", one.name, other.name)
-    for each in (one, other):
-        each.acted = True
-        yield from harm.change_points(state, each, "精神点", HEALING)

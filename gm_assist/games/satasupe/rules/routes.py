@@ -1,6 +1,6 @@
 """Ways across the ジオラマ. Players name only where they go; the way is one with the fewest ダメージ源."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from typing import TypeAlias
 
 from gm_assist.games.satasupe.rules.diorama import DIRECTIONS, Cell, Diorama
@@ -9,15 +9,24 @@ Path: TypeAlias = tuple[Cell, ...]  # from the starting cell
 
 
 def route(
-    diorama: Diorama, start: Cell, goal: Cell, budget: int, exact: bool = False, forced: bool = False
+    diorama: Diorama,
+    start: Cell,
+    goal: Cell,
+    budget: int,
+    exact: bool = False,
+    forced: bool = False,
+    melees: Set[Cell] = frozenset(),
 ) -> Path | None:
-    """The path, with any slide at its end. A forced move pays nothing extra for a 障害物."""
+    """The path, with any slide at its end. A forced move pays nothing extra for a 障害物.
+
+    Each of `melees` costs one more to leave.
+    """
     obstacles = [diorama.cell(place) for place in diorama.places_of("障害物")] if exact else []
 
     def can_come_out_even(here: Cell, left: int) -> bool:
-        """A detour adds two steps, so only a 障害物 can use up an odd one."""
+        """A detour adds two steps, so only a 障害物 or a melee can use up an odd one."""
         return not (exact and (left - here.distance(goal)) % 2) or any(
-            here.distance(each) + each.distance(goal) < left for each in obstacles
+            here.distance(each) + each.distance(goal) < left for each in (*obstacles, *melees)
         )
 
     def extend(path: Path, left: int) -> Iterator[Path]:
@@ -29,7 +38,7 @@ def route(
             for side in sorted(DIRECTIONS, key=lambda side: here.beside(side).distance(goal)):
                 cell = here.beside(side)
                 if cell.distance(goal) < left and cell not in path and diorama.passable(here, side):
-                    cost = 2 if diorama.find("障害物", cell) and not forced else 1
+                    cost = 1 + bool(diorama.find("障害物", cell) and not forced) + (here in melees)
                     if cost <= left:
                         yield from extend((*path, cell), left - cost)
 
@@ -42,10 +51,14 @@ def route(
     return best
 
 
-def routes(diorama: Diorama, start: Cell, budget: int, forced: bool = False) -> dict[Cell, Path]:
+def routes(
+    diorama: Diorama, start: Cell, budget: int, forced: bool = False, melees: Set[Cell] = frozenset()
+) -> dict[Cell, Path]:
     """Every cell that can be named as a goal, the start first."""
     near = sorted((cell for cell in diorama.cells() if cell.distance(start) <= budget), key=start.distance)
-    return {cell: path for cell in near if (path := route(diorama, start, cell, budget, forced=forced))}
+    return {
+        cell: path for cell in near if (path := route(diorama, start, cell, budget, False, forced, melees))
+    }
 
 
 def hazards(diorama: Diorama, path: Path) -> int:

@@ -70,9 +70,7 @@ class Scenario(Frozen):
             yield from ((where, "vehicles", crew.vehicle) for crew in scene.crews)
             yield from ((where, "vehicles", name) for name in scene.admitted)
             yield where, "tables", "" if scene.encounters == ENCOUNTERS else scene.encounters
-            onward = [scene.next, scene.otherwise]
-            onward += [name for choice in scene.choices for name in (choice.next, choice.otherwise)]
-            yield from ((where, "scenes", name) for name in onward)
+            yield from ((where, "scenes", name) for name in scene.exits)
             effects += [(where, choice.effects) for choice in scene.choices]
         sections = {"表": "tables effect", "乱入": "characters effect", "場面": "scenes effect"}
         for where, texts in effects:
@@ -82,10 +80,9 @@ class Scenario(Frozen):
 
 
 def _check_weapons(sheet: Sheet) -> None:
-    carried = {weapon.name: weapon for weapon in sheet.weapons if weapon.carried}
-    for weapon in sheet.weapons:
-        if weapon.carried and weapon != carried[weapon.name]:
-            raise fault("satasupe.same_weapon_name", who=sheet.name, name=weapon.name)
+    if doubled := sheet.doubled_weapon():
+        raise fault("satasupe.same_weapon_name", who=sheet.name, name=doubled)
+    carried = {weapon.name for weapon in sheet.weapons if weapon.carried}
     for name in sheet.ready or ():
         with blaming(f"characters.{sheet.name}.ready"):
             if name not in carried:

@@ -100,6 +100,12 @@ class Scene(Frozen):
     encounters: Name = ENCOUNTERS
     choices: tuple[Choice, ...] = Field(default=(), max_length=9)
 
+    @property
+    def exits(self) -> list[str]:
+        """The scenes that it may lead to."""
+        ways: tuple[Scene | Choice, ...] = (self, *self.choices)
+        return [name for each in ways for name in (each.next, each.otherwise) if name]
+
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
         riders = [name for crew in self.crews for name in crew.riders]
@@ -145,9 +151,16 @@ def _check_among(where: str, text: str, options: tuple[str, ...]) -> None:
             raise UserError("satasupe.not_one_of", text=text, options="、".join(options))
 
 
-def once_each(names: list[str]) -> None:
+def repeated(names: list[str]) -> str:
+    """The first name that is there twice, in any width or case."""
     seen = set()
     for name in names:
         if plain(name).upper() in seen:
-            raise fault("satasupe.twice", name=name)
+            return name
         seen.add(plain(name).upper())
+    return ""
+
+
+def once_each(names: list[str]) -> None:
+    if name := repeated(names):
+        raise fault("satasupe.twice", name=name)

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from gm_assist.games.satasupe.rules.actions import Amended, Ruling, ask_first
 from gm_assist.games.satasupe.rules.chase import chase
 from gm_assist.games.satasupe.rules.courtship import romance_scene
-from gm_assist.games.satasupe.rules.effects import apply
+from gm_assist.games.satasupe.rules.effects import apply, with_tables
 from gm_assist.games.satasupe.rules.facts import Happened
 from gm_assist.games.satasupe.rules.fight import fight
 from gm_assist.games.satasupe.rules.notation import plain
@@ -31,18 +31,18 @@ def step(state: State, scenario: Scenario) -> Step[None]:
     state.table_rolls = 0
     while True:
         with suppress(Amended):
-            return (yield from _play(state, scenario))
+            return (yield from with_tables(state, _play(state, scenario)))
 
 
 def _play(state: State, scenario: Scenario) -> Step[None]:
     if state.cut:
         cut, state.cut = state.cut, ""
-        close_scene(state, True)
+        close_scene(state, None)
         yield from _go(state, find_scene(state, scenario, cut))
     elif state.detour:
         names = {plain(name): name for name in (*(each.name for each in scenario.scenes), CLEARED, GAME_OVER)}
         if following := names.get(state.detour):  # a pasted table may name a scene that is not here
-            close_scene(state, True)
+            close_scene(state, None)
             state.next_scene = following
         state.detour = ""
     elif not (scene := state.scene):
@@ -75,10 +75,26 @@ def find_scene(state: State, scenario: Scenario, text: str) -> Scene | str:
         raise UserError("satasupe.no_such_scene", text=text) from None
 
 
+def upcoming(state: State, scenario: Scenario) -> str:
+    """What to suggest. A scene that names none to follow leads to the next in the file, not to itself."""
+    if not any(each.able for each in state.party):
+        return GAME_OVER
+    for scene, following in zip(
+        scenario.scenes, [*(each.name for each in scenario.scenes[1:]), CLEARED], strict=False
+    ):
+        if (
+            scene.name == state.next_scene
+            and scene.name not in scene.exits
+            and state.past
+            and state.past[-1].name == scene.name
+        ):
+            return following
+    return state.next_scene
+
+
 def _planning(state: State, scenario: Scenario) -> Step[None]:
-    standing = any(each.able for each in state.characters.values() if each.sheet.side == "player")
     options = [*(scene.name for scene in scenario.scenes), NEXT_TURN, CLEARED, GAME_OVER]
-    answer = yield from ask_first(Decide("scene", options, state.next_scene if standing else GAME_OVER))
+    answer = yield from ask_first(Decide("scene", options, upcoming(state, scenario)))
     if isinstance(answer, Ruling):
         yield from apply(state, answer.effects, state[answer.who])
     else:

@@ -9,6 +9,7 @@ from gm_assist.games.satasupe.rules.notation import Effects, parse_effect
 
 FULL_POINTS = 10
 ADULT_AGE = 18
+SHELVES = ("weapons", "vehicles", "items", "talents")
 
 Score: TypeAlias = Annotated[int, Field(ge=0, le=20)]
 Points: TypeAlias = Annotated[int, Field(ge=0, le=FULL_POINTS)]
@@ -137,6 +138,11 @@ class Sheet(Frozen):
     loot: Name | Literal[""] = ""
     """The 宝物表 rolled when the character is beaten."""
     stance: Stance = Stance()
+
+    def doubled_weapon(self) -> str:
+        """The name of two carried weapons with different figures, which no action could tell apart."""
+        carried = {weapon.name: weapon for weapon in self.weapons if weapon.carried}
+        return next((each.name for each in self.weapons if each.carried and each != carried[each.name]), "")
 
     def without(self, shelf: str, gear: Gear) -> Self:
         """Less one piece, however many are alike."""

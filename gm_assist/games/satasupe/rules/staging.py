@@ -5,7 +5,7 @@ from gm_assist.games.satasupe.rules.facts import Happened, Narrated
 from gm_assist.games.satasupe.rules.notation import plain
 from gm_assist.games.satasupe.rules.scene import TRACK, Scene
 from gm_assist.games.satasupe.rules.sheets import Vehicle
-from gm_assist.games.satasupe.rules.state import Character, Footing, Piece, Ride, State
+from gm_assist.games.satasupe.rules.state import Character, Footing, Piece, Played, Ride, State
 from gm_assist.messages import UserError
 from gm_assist.rules.engine import Step
 
@@ -30,10 +30,16 @@ def open_scene(state: State, scene: Scene) -> Step[None]:
         yield from _line_up(state, scene, cast)
 
 
-def close_scene(state: State, won: bool, following: str = "") -> None:
-    """Back to the interrupted turn of the 計画フェイズ, in which the participants have now acted."""
+def close_scene(state: State, won: bool | None, following: str = "") -> None:
+    """Back to the interrupted turn of the 計画フェイズ, in which the participants have now acted.
+
+    `won` is None for a scene that is broken off.
+    """
     if scene := state.scene:
-        state.next_scene = following or (not won and scene.otherwise) or scene.next or state.next_scene
+        state.next_scene = following or (won is False and scene.otherwise) or scene.next or state.next_scene
+        state.past.append(
+            Played(scene.name, scene.kind, won if scene.kind != "イベント" or scene.choices else None)
+        )
     for each in state.characters.values():
         if each.footing.took_part:
             each.acted = True

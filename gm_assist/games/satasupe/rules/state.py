@@ -1,8 +1,9 @@
 """Everything that changes in play."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gm_assist.games.satasupe.rules.actions import Action
 from gm_assist.games.satasupe.rules.diorama import Cell, Diorama
@@ -11,7 +12,7 @@ from gm_assist.games.satasupe.rules.notation import plain
 from gm_assist.games.satasupe.rules.scenario import Scenario
 from gm_assist.games.satasupe.rules.scene import CLEARED, Scene
 from gm_assist.games.satasupe.rules.sheets import FULL_POINTS, Sheet, Side, Vehicle
-from gm_assist.games.satasupe.rules.tables import Table
+from gm_assist.games.satasupe.rules.tables import STANDARD_TABLES, Table
 from gm_assist.messages import UserError
 
 HALF_POINTS = FULL_POINTS // 2
@@ -64,6 +65,12 @@ class Character:
         mind = min(sheet.mind_points, FULL_POINTS - sheet.trauma)
         bonds = list(sheet.captives)
         return cls(sheet, Footing(sheet.side), sheet.body_points, mind, ready, bonds, bonds.copy())
+
+    def keep_only_carried(self) -> None:
+        """After its weapons have changed: none is ready or broken but those that it has."""
+        carried = Counter(weapon.name for weapon in self.sheet.weapons if weapon.carried)
+        self.broken = list((Counter(self.broken) & carried).elements())
+        self.ready = list((Counter(self.ready) & (carried - Counter(self.broken))).elements())
 
     def take_stance(self, changes: Iterable[tuple[str, object]]) -> None:
         if given := dict(changes):
@@ -121,6 +128,12 @@ class Piece:
     fate: Literal["", "escaped", "caught", "dropped"] = ""
 
 
+class Played(NamedTuple):
+    name: str
+    kind: str
+    won: bool | None  # None if nothing was decided
+
+
 @dataclass(slots=True)
 class State:
     rules: HouseRules
@@ -140,12 +153,14 @@ class State:
     negotiations: list[tuple[str, str]] = field(default_factory=list)  # (NPC, negotiator)
     table_rolls: int = 0  # in this step
     outcome: Literal["cleared", "game_over"] | None = None
+    revision: int = 1  # of the rules
+    past: list[Played] = field(default_factory=list, compare=False)  # for the story; no rule reads it
 
     @classmethod
-    def of(cls, scenario: Scenario) -> "State":
+    def of(cls, scenario: Scenario, revision: int) -> "State":
         characters = {sheet.name: Character.of(sheet) for sheet in scenario.characters}
         first = scenario.scenes[0].name if scenario.scenes else ""
-        return cls(scenario.rules, dict(scenario.tables), characters, CLEARED, cut=first)
+        return cls(scenario.rules, dict(scenario.tables), characters, CLEARED, cut=first, revision=revision)
 
     def __getitem__(self, name: str) -> Character:
         return self.characters[name]
@@ -158,10 +173,29 @@ class State:
     def day(self) -> int:
         return (self.turn - 1) // TURNS_A_DAY + 1
 
+    @property
+    def party(self) -> list[Character]:
+        return [each for each in self.characters.values() if each.sheet.side == "player"]
+
+    @property
+    def bidding(self) -> bool:
+        """Actions are bids in a ケチャップ."""
+        return self.kind == "ケチャップ" and not self.interlude
+
+    def table(self, name: str) -> Table | None:
+        return next((table for key, table in self.tables.items() if plain(key) == plain(name)), None)
+
+    @property
+    def table_names(self) -> list[str]:
+        return list(dict.fromkeys((*STANDARD_TABLES, *self.tables)))
+
+    def find(self, name: str) -> Character | None:
+        wanted = plain(name).upper()
+        return next((each for each in self.characters.values() if plain(each.name).upper() == wanted), None)
+
     def named(self, name: str) -> Character:
-        for each in self.characters.values():
-            if plain(each.name).upper() == plain(name).upper():
-                return each
+        if found := self.find(name):
+            return found
         raise UserError("satasupe.not_one_of", text=name, options="、".join(self.characters))
 
     def cast(self) -> list[Character]:

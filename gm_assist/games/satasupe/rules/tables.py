@@ -1,6 +1,8 @@
-"""The 2D6 tables."""
+"""Tables, on any nDm or D66."""
 
-from typing import Self
+import re
+from collections import Counter
+from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -23,13 +25,45 @@ STANDARD_TABLES = (
     ARRIVALS,
     ENCOUNTERS,
 )
-TOTALS = range(2, 13)
+MOST_DICE, MOST_SIDES, MOST_TOTALS = 20, 100, 100  # more rows would not fit in a post
+_SUMMED = re.compile("([1-9][0-9]?)D([1-9][0-9]{0,2})")
+_D66 = ("D66", "D66A", "D66D")  # as rolled, the lower die first, the higher first
+
+
+class Throw(NamedTuple):
+    """A table's dice."""
+
+    name: str
+    dice: int
+    sides: int
+
+    @classmethod
+    def of(cls, name: str) -> Self:
+        if name in _D66:
+            return cls(name, 2, 6)
+        if found := _SUMMED.fullmatch(name):
+            throw = cls(name, int(found[1]), int(found[2]))
+            if throw.dice <= MOST_DICE and 1 < throw.sides <= MOST_SIDES and len(throw.totals) <= MOST_TOTALS:
+                return throw
+        raise fault("satasupe.bad_dice", dice=name[:20], most=MOST_TOTALS)
+
+    def total(self, faces: tuple[int, ...]) -> int:
+        if self.name not in _D66:
+            return sum(faces)
+        tens, units = faces if self.name == "D66" else sorted(faces, reverse=self.name == "D66D")
+        return 10 * tens + units
+
+    @property
+    def totals(self) -> list[int]:
+        if self.name in _D66:
+            return sorted({self.total((one, other)) for one in range(1, 7) for other in range(1, 7)})
+        return list(range(self.dice, self.dice * self.sides + 1))
 
 
 class Row(Frozen):
     on: tuple[int, ...] = Field(min_length=1)
-    """The totals of 2D6 that give this row."""
-    text: Prose
+    """The totals that give this row."""
+    text: Prose = ""
     effects: Effects | None = None
     """Without them, the GM rules on the row."""
 
@@ -37,15 +71,33 @@ class Row(Frozen):
 class Table(Frozen):
     """Its name is its key in the scenario's `tables`."""
 
+    dice: str = "2D6"
+    """Any nDm; or D66, D66A (the lower die first) or D66D (the higher first)."""
     rows: tuple[Row, ...]
 
     @model_validator(mode="after")
     def _each_total_once(self) -> Self:
-        totals = [total for row in self.rows for total in row.on]
-        for total in sorted({*totals, *TOTALS}):
-            if totals.count(total) != (total in TOTALS):
-                raise fault("satasupe.bad_rows", total=total, rows=totals.count(total))
+        given, needed = Counter(total for row in self.rows for total in row.on), self.throw.totals
+        for total in sorted({*given, *needed}):
+            if given[total] != (total in needed):
+                raise fault("satasupe.bad_rows", total=total, rows=given[total], dice=self.dice)
         return self
+
+    @property
+    def throw(self) -> Throw:
+        return Throw.of(self.dice)
 
     def row(self, total: int) -> Row:
         return next(row for row in self.rows if total in row.on)
+
+
+class RollOn(NamedTuple):
+    """A rule's call for a roll on a table, which `effects.with_tables` answers.
+
+    A row's effects may lead to any rule, so the rules cannot call the tables without importing themselves.
+    """
+
+    table: str
+    who: str
+    other: str = ""
+    unhurt: int = 0  # the 肉体点 that 無傷 restores

@@ -1,30 +1,24 @@
-"""Sensible turns in a 血戦: the players' list, the GM's suggestion, and the default for a void order."""
+"""Sensible turns in a 血戦. The first is what おまかせ does, so it is a rule; the rest are only offered."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 
 from gm_assist.games.satasupe.rules.actions import Action
 from gm_assist.games.satasupe.rules.arms import RAM, best_weapon, charge_weapon, mean_damage, wield
 from gm_assist.games.satasupe.rules.attacks import bystanders, check_attack, hit_plan
 from gm_assist.games.satasupe.rules.diorama import Cell
-from gm_assist.games.satasupe.rules.moving import SPRINT, WALK, budget, may_move, path_of
+from gm_assist.games.satasupe.rules.moving import SPRINT, WALK, budget, may_move, melees, path_of
 from gm_assist.games.satasupe.rules.routes import Path, hazards, routes, walking_distances
 from gm_assist.games.satasupe.rules.sheets import FULL_POINTS
+from gm_assist.games.satasupe.rules.sight import line_of_fire
 from gm_assist.games.satasupe.rules.state import HALF_POINTS, Character, State
 from gm_assist.games.satasupe.rules.turns import after_moving, check_turn, support_items
 from gm_assist.messages import UserError
 
 LISTED_ATTACKS = 3
-# In points of expected damage.
-HAZARD_COST, SHELTER_WORTH, RIPOSTE_COST, STEP_COST = (
-    Fraction(5),
-    Fraction(1, 2),
-    Fraction(1),
-    Fraction(1, 100),
-)
+# In hundredths of a point of expected damage.
+HAZARD_COST, SHELTER_WORTH, RIPOSTE_COST, STEP_COST = 500, 50, 100, 1
 
 
 def is_legal(state: State, actor: Character, action: Action) -> bool:
@@ -68,49 +62,54 @@ def _first_aid(state: State, actor: Character) -> Iterator[Action]:
                 yield Action("使用", gear=(item.name,), target="" if patient is actor else patient.name)
 
 
-def _attacks(state: State, actor: Character, foes: list[Character]) -> Iterator[Action]:
+def _attacks(state: State, actor: Character, foes: list[Character]) -> Iterator[tuple[Action, Path]]:
     gun, blade = best_weapon(state, actor, shoots=True), best_weapon(state, actor, shoots=False)
-    ram = [(RAM.name,)] if state.ride(actor) else []
-    paths = routes(state.diorama, actor.cell, budget(state, actor) if may_move(state, actor) else 0)
+    ram, lance = [(RAM.name,)] if state.ride(actor) else [], charge_weapon(state, actor)
+    cells = budget(state, actor) if may_move(state, actor) else 0
+    paths = routes(state.diorama, actor.cell, cells, melees=melees(state, actor))
     for foe in foes:
         for goal, path in paths.items():
-            move = Action("攻撃") if goal == actor.cell else Action("攻撃", "移動", str(goal))
+            move, to = ("", "") if goal == actor.cell else ("移動", str(goal))
             for gear in filter(None, [gun, blade, *ram] if path[-1] == foe.cell else [gun]):
-                yield replace(move, target=foe.name, gear=gear)
-        for gear in (charge_weapon(state, actor), *ram):
-            yield Action("攻撃", "突撃", target=foe.name, gear=gear)
+                yield Action("攻撃", move, to, target=foe.name, gear=gear), path
+        for gear in (lance, *ram):
+            with suppress(UserError):
+                charge = Action("攻撃", "突撃", target=foe.name, gear=gear)
+                yield charge, path_of(state, actor, charge)
 
 
 def _scored(state: State, actor: Character, foes: list[Character]) -> Iterator[tuple[Fraction, Action]]:
-    """The legal attacks. Each move is made once, whatever attacks follow it."""
+    """The attacks that would do some good."""
+    diorama = state.diorama
+    harms: dict[object, Fraction] = {}
+    for action, path in _attacks(state, actor, foes):
+        target = state[action.target]
+        # Where the attacker stands matters only in these ways, so most attacks share their reckoning.
+        stand = path[-1] == target.cell, line_of_fire(diorama, path[-1], target.cell)
+        if (alike := (action.target, action.gear, action.move, stand)) not in harms:
+            harms[alike] = _harm(state, actor, action)
+        if harms[alike] > 0:
+            cost = (
+                HAZARD_COST * hazards(diorama, path)
+                + RIPOSTE_COST * (action.move == "突撃" and target.willing)
+                + STEP_COST * len(path)
+                - SHELTER_WORTH * (diorama.find("障害物", path[-1]) is not None)
+            )
+            yield harms[alike] - Fraction(cost, 100), action
 
-    @cache
-    def moved(how: str, to: str, charged: str) -> tuple[State, Character, Path]:
-        move = Action("攻撃", how, to, target=charged)
-        return *after_moving(state, actor, move), path_of(state, actor, move)
 
-    for action in _attacks(state, actor, foes):
-        with suppress(UserError):
-            charged = action.target if action.move == "突撃" else ""
-            yield _worth(*moved(action.move, action.to, charged), action), action
-
-
-def _worth(state: State, actor: Character, path: Path, action: Action) -> Fraction:
-    """For an actor who has come along the path. Raises UserError if the attack is illegal."""
-    check_attack(state, actor, action)
+def _harm(state: State, actor: Character, action: Action) -> Fraction:
+    """The expected damage to foes less that to friends, counting more on the wounded. 0 if it is illegal."""
+    try:
+        state, actor = after_moving(state, actor, action)
+        check_attack(state, actor, action)
+    except UserError:
+        return Fraction(0)
     target = state[action.target]
     damage = mean_damage(hit_plan(state, actor, action).check, wield(state, actor, action.gear))
     exposed = bystanders(state, actor, target)
     share = Fraction(sum(1 if state.hostile(actor, each) else -1 for each in exposed), len(exposed))
-    if damage * share <= 0:
-        return Fraction(0)
-    return (
-        damage * share * (1 + Fraction(FULL_POINTS - target.body_points, 2 * FULL_POINTS))
-        + SHELTER_WORTH * (state.diorama.find("障害物", actor.cell) is not None)
-        - HAZARD_COST * hazards(state.diorama, path)
-        - RIPOSTE_COST * (action.move == "突撃" and target.willing)
-        - STEP_COST * len(path)
-    )
+    return damage * share * (1 + Fraction(FULL_POINTS - target.body_points, 2 * FULL_POINTS))
 
 
 def _approach(state: State, actor: Character, foes: list[Character]) -> list[Action]:
@@ -127,5 +126,6 @@ def nearest(state: State, actor: Character, cells: list[Cell], sprinting: bool) 
     distance = walking_distances(diorama, cells)
     if actor.cell not in distance:
         return actor.cell
-    paths = routes(diorama, actor.cell, max((SPRINT if sprinting else WALK) - state.in_melee(actor), 0))
+    steps = max((SPRINT if sprinting else WALK) - state.in_melee(actor), 0)
+    paths = routes(diorama, actor.cell, steps, melees=melees(state, actor))
     return min(paths, key=lambda cell: distance[paths[cell][-1]] + 2 * hazards(diorama, paths[cell]))

@@ -12,6 +12,7 @@ from gm_assist.games.satasupe.rules.facts import Happened, NewOrders
 from gm_assist.games.satasupe.rules.harm import check_morale
 from gm_assist.games.satasupe.rules.initiative import count
 from gm_assist.games.satasupe.rules.moving import mount, party, path_of, put, travel
+from gm_assist.games.satasupe.rules.notation import plain
 from gm_assist.games.satasupe.rules.objects import check_placing, place
 from gm_assist.games.satasupe.rules.rolls import check_effort
 from gm_assist.games.satasupe.rules.sheets import Item
@@ -143,7 +144,8 @@ def _attack_phase(state: State, actor: Character, action: Action) -> Step[None]:
         yield from check_morale(state, actor)
     elif action.verb == "その他":
         yield Happened("improvised", actor.name, detail=action.text)
-        yield from effects.apply(state, (yield from effects.ruling(actor, action.text)), actor)
+        other = _addressed(state, actor, action.text)
+        yield from effects.apply(state, (yield from effects.ruling(actor, action.text, other)), actor, other)
     elif action.verb == "離脱":
         ride, leaving = state.ride(actor), party(state, actor)
         state.rides = [each for each in state.rides if each is not ride]
@@ -152,6 +154,13 @@ def _attack_phase(state: State, actor: Character, action: Action) -> Step[None]:
             yield Happened("fled", each.name)
     elif not (action.move or action.mount):
         yield Happened("idled", actor.name)
+
+
+def _addressed(state: State, actor: Character, text: str) -> Character | None:
+    """The other party of その他の行動: the one whom it names, or else the only foe standing."""
+    named = [each for each in state.cast() if each is not actor and plain(each.name) in plain(text)]
+    likely = named or [foe for foe in state.foes(actor) if foe.able]
+    return likely[0] if len(likely) == 1 and state.revision > 1 else None
 
 
 def ready(actor: Character, weapons: tuple[str, ...]) -> Step[None]:
@@ -177,5 +186,6 @@ def _use(state: State, actor: Character, action: Action) -> Step[None]:
     yield Happened("used_on" if action.target else "used", actor.name, action.target, item.name)
     if item.used_up:
         actor.sheet = actor.sheet.without("talents" if item in actor.sheet.talents else "items", item)
-    texts = (yield from effects.ruling(actor, item.name)) if item.effects is None else item.effects
-    yield from effects.apply(state, texts, actor, state.characters.get(action.target))
+    target = state.characters.get(action.target)
+    texts = (yield from effects.ruling(actor, item.name, target)) if item.effects is None else item.effects
+    yield from effects.apply(state, texts, actor, target or actor)
