@@ -28,7 +28,7 @@ _SUFFIX = re.compile(
 )
 # What is added to a name and leaves it the same name.
 _TITLE = re.compile(
-    "(?:の?(?:お?[兄姉](?:さん|ちゃん|様|貴|御)|旦那)|さん|ちゃん|ちゃま|くん|きゅん|さま|たん|どの|っち|っ[娘子]|[君様殿氏嬢姫卿]"
+    "(?:の?(?:お?[兄姉嬢](?:さん|ちゃん|様|貴|御)|旦那)|さん|ちゃん|ちゃま|くん|きゅん|さま|たん|どの|っち|っ[娘子]|[君様殿氏嬢姫卿]"
     "|サン|チャン|クン|ニキ|ネキ|先生|先輩|パイセン|師匠|博士|教授|[隊団会部社艦店]長|陛下|殿下|閣下|将軍|王[子女]"
     f"|属性|モード|ルート|コース|エンド|タイプ|[案編派側系√])(?![{KANJI}](?<![一1推希安]))"
 )
@@ -55,7 +55,7 @@ def read_choice(body: str, options: Sequence[Option]) -> Reading:
     if reading.kind == "ambiguous" and len(mentions) == 1 and _EXCEPT.match(text, mentions[0].end):
         others = tuple(label for label in labels if label not in mentions[0].values)
         return ambiguous(others, message("replies.excludes"))
-    return off_menu(text, reading, labels, numbers) or reading
+    return off_menu(text, reading, options) or reading
 
 
 def _names(
@@ -99,11 +99,18 @@ def _words(text: str, options: Sequence[Option]) -> tuple[list[Mention], bool]:
         if (start in joints or _starts_word(text, start, end)) and (
             title or end in joints or _ends_word(text, start, end)
         ):
-            ceiling, doubt = (Stance.ASIDE, "loose") if term.rank == Rank.HINT else (Stance.FIRM, "")
+            is_loose = term.rank == Rank.HINT and not (end == 1 and _is_initial(text, term))
+            ceiling, doubt = (Stance.ASIDE, "loose") if is_loose else (Stance.FIRM, "")
             found.append(Mention(start, title.end() if title else end, term.labels, ceiling, doubt))
         elif len(text) <= _SHORT and _is_own_word(text[start:end], term):
             found.append(Mention(start, end, term.labels, Stance.ASIDE, "loose"))
     return found, is_crowded
+
+
+def _is_initial(text: str, term: Term) -> bool:
+    """翠で, for 翠星石: one kanji is enough when the reply says nothing else."""
+    heads = all(re.match(f"(?={re.escape(text[0])})[{KANJI}]{{2}}", label) for label in term.labels)
+    return heads and bool(re.fullmatch(f".(?:{_TITLE.pattern})?(?:で|かな)?[!。]*", text))
 
 
 def _is_own_word(word: str, term: Term) -> bool:
@@ -126,7 +133,7 @@ def _starts_word(text: str, start: int, end: int) -> bool:
     """Not the 器 of 武器."""
     before = text[max(start - 8, 0) : start]
     if re.fullmatch(f"[{HIRAGANA}]+", word := text[start:end]):  # not the みたい of 夢みたい
-        is_apart = not re.search(f"[{LETTER}ー]$", before) or re.search("[はを]$", before)
+        is_apart = not re.search(f"[{LETTER}ー]$", before) or (len(word) > 1 and re.search("[はを]$", before))
         is_after_particle = len(word) > 2 and re.search("[でにへのてと]$", before)
         return bool(is_apart or is_after_particle or is_led_in(before)) and not before.endswith(word)
     return not is_glued(before[-1:], text[start]) or before.endswith("的") or is_led_in(before)
@@ -138,7 +145,8 @@ def _ends_word(text: str, start: int, end: int) -> bool:
     if _SHORT_KANA.fullmatch(word):
         closing = frames.CLOSING.match(after)
         is_closed = closing and (closing["verb"] or (len(word) > 1 and closing[0]))
-        return bool(is_closed or not re.match(f"(?!で|て$)[{LETTER}]", after))
+        goes_on = f"(?!で|て$)[{LETTER}]" if len(word) > 1 else f"[{LETTER}ー~]"
+        return bool(is_closed or not re.match(goes_on, after))
     if _SUFFIX.match(after):
         return True
     if word.isascii() and word.islower() and re.match(" (?!or|w)[a-z]{2}", after):

@@ -13,6 +13,7 @@ LONGEST = 60  # characters; it has to fit a line of the GM's post
 
 # 当たったら may begin an answer of its own, unless it follows a bump.
 _OFFER = re.compile(rf"^(?:(?:{BUMP}|ｋｓｋ)(?:\W*{OFFER.pattern}|[\s、]+)|(?=安価){OFFER.pattern})")
+_WRAPPED = re.compile(r"「([^「」]+)」(?:で(?:お願いします)?)?[!！。]*|(.+)でお願いします[!！。]*")
 
 
 def read_text(body: str) -> Reading:
@@ -20,7 +21,7 @@ def read_text(body: str) -> Reading:
     lines = [line for line in said if not is_filler(words(line))]
     if not lines:
         return nothing(words(body))
-    answers = tuple(" ".join(_OFFER.sub("", line).split()) for line in lines)
+    answers = tuple(_bare(" ".join(_OFFER.sub("", line).split())) for line in lines)
     fitting = tuple(answer for answer in answers if len(answer) <= LONGEST)
     if PROXY.search(words(body)):
         return ambiguous((), message("replies.proxy"))
@@ -29,3 +30,9 @@ def read_text(body: str) -> Reading:
     if answers[0].endswith(("?", "？")):  # a line for a character, or a question for the GM
         return ambiguous(answers, message("replies.question"))
     return Reading("value", answers[0])
+
+
+def _bare(answer: str) -> str:
+    """Without the brackets or the request around it. A bare で stays, since 素手で is an answer."""
+    wrapped = _WRAPPED.fullmatch(answer)
+    return (wrapped[1] or wrapped[2]) if wrapped else answer

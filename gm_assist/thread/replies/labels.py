@@ -13,6 +13,8 @@ class Word(NamedTuple):
     text: str
     start: int
     sound: str  # in katakana
+    other_sounds: tuple[str, ...]  # 玲奈 is れいな, and れな too
+    plain: str  # a verb's dictionary form: 黙る for 黙っ
     usual: str  # its usual spelling: 戦う for たたかう
     is_noun: bool
     is_name: bool
@@ -40,6 +42,8 @@ def analysed(label: str) -> list[Word]:
                 each.surface(),
                 each.begin(),
                 each.reading_form(),
+                tuple(entry.reading_form() for entry in _dictionary().lookup(each.surface())),
+                each.dictionary_form() if kind == "動詞" and subkind == "一般" else "",
                 each.normalized_form() if each.surface() == each.dictionary_form() else each.surface(),
                 is_noun=kind in ("名詞", "形状詞") and subkind != "数詞",
                 is_name=subkind == "固有名詞",

@@ -131,4 +131,11 @@ def _spelled(text: str, start: int, end: int) -> tuple[tuple[int, ...], Stance |
         r"で?[!。ー~っ]*", text[end : end + 9]
     ):
         return (), None
-    return (value,), Stance.FIRM if written in ("なな", "ろく", "はち", "よん", "きゅう") else Stance.ASIDE
+    return (value,), Stance.FIRM if written in (
+        "なな",
+        "ろく",
+        "はち",
+        "よん",
+        "きゅう",
+        "ゼロ",
+    ) else Stance.ASIDE

@@ -1,13 +1,14 @@
 """Answers that the menu does not hold: all of it, a description, or an option that the player made up."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from gm_assist.messages import message
-from gm_assist.thread.reading import Reading
+from gm_assist.thread.reading import Option, Reading
 from gm_assist.thread.replies.body import KANJI, KATAKANA, LETTER
 from gm_assist.thread.replies.chatter import BUMP, PASS, is_small_talk
 from gm_assist.thread.replies.frames import OFFER, SPACED_COUNTER
+from gm_assist.thread.replies.marks import marks, numbered
 from gm_assist.thread.replies.numerals import figure
 from gm_assist.thread.replies.verdict import ambiguous
 
@@ -28,17 +29,20 @@ _MADE_UP = re.compile(
     f"(?:{_NOUN}の)?{_NOUN}(?:さん|ちゃん|くん)?(?:{_END}|がいい"
     f"|[をにへ](?:{_NOUN}[ぁ-ん]{{0,2}}|[ぁ-ん]{{1,3}})(?:(?<![てで])る|[くぐすつぶむ]|(?<!そ)う)(?<![まで]す))\\W*$"
 )
-_NEW_MARK = re.compile(f"([0-9]{{1,2}}|[①-⑳])(?:番? ?[.、:)・ の] ?|(?=[「(]))[「(]?(?![0-9])(?=[{LETTER}])")
+_NEW_MARK = re.compile(
+    f"([0-9]{{1,2}}|[①-⑳a-z])(?:番? ?[.、:)・ の] ?|(?=[「(]))[「(]?(?![0-9])(?=[{LETTER}])"
+)
 
 
-def off_menu(text: str, read: Reading, labels: tuple[str, ...], numbers: Collection[int]) -> Reading | None:
+def off_menu(text: str, read: Reading, options: Sequence[Option]) -> Reading | None:
     """`read` is what the options' own words gave."""
     if len(text) > _LONGEST:
         return None
+    labels = tuple(option.label for option in options)
     offer = OFFER.search(text)
     said = text[offer.end() :] if offer else text
     said = said[lead.end() :] if (lead := _LEAD.match(said)) else said
-    if _is_new_option(said, numbers):
+    if _is_new_option(said, options):
         near = read.candidates if read.value is None else (read.value,)
         return ambiguous(near, message("replies.off_menu"))
     if read.kind == "value":
@@ -49,17 +53,22 @@ def off_menu(text: str, read: Reading, labels: tuple[str, ...], numbers: Collect
         return None
     if _DESCRIBED.search(said):
         return ambiguous(labels, message("replies.described"))
-    if (repeated := re.fullmatch(r"([1-79])\1{2,}\W*", said)) and int(repeated[1]) in numbers:
-        return ambiguous(labels, message("replies.odd_figure"))
+    if (repeated := re.fullmatch(r"([1-79])\1{2,}\W*", said)) and (
+        meant := numbered(options).get(int(repeated[1]))
+    ):
+        return ambiguous(meant, message("replies.odd_figure"))
     if (offer and offer[0].startswith("安価")) or _MADE_UP.match(said):
         return ambiguous((), message("replies.off_menu"))
     return None
 
 
-def _is_new_option(said: str, numbers: Collection[int]) -> bool:
+def _is_new_option(said: str, options: Sequence[Option]) -> bool:
     """`4 屋根に登る`, under a menu of three."""
     found = _NEW_MARK.match(said)
     if not found or SPACED_COUNTER.match(said, found.end()):
         return False
-    number = figure(found[1])
+    if found[1].isalpha():
+        last = max(marks(options), default="")
+        return len(last) == 1 and last.isalpha() and ord(found[1]) - ord(last) == 1
+    number, numbers = figure(found[1]), numbered(options)
     return number is not None and number not in numbers and number <= max(numbers, default=0) + 3

@@ -33,14 +33,18 @@ def stance(text: str, start: int, end: int, *, is_number: bool, in_menu: bool) -
     after = text[end : end + REACH].translate(_BRACKETS)
     if pause := frames.RESUMED.match(after):
         after = after[pause.end() :]
+    if before.endswith("(") and after.startswith(")"):
+        if _is_aside(before[:-1]) and not (is_number and in_menu):
+            return Stance.TALK
+        before, after = f"{before[:-1]}\n", after[1:]
     closing = frames.CLOSING.match(after)
     mention = text[start:end]
     is_mark = in_menu and bool(_MARK.fullmatch(mention))
-    if not (is_number and in_menu) and _is_aside(before, after):
-        return Stance.TALK
     if frames.MEASURED.search(before[-_NEAR:]) and (is_number or closing):
         return Stance.ASIDE if closing and (closing["verb"] or not is_number) else Stance.TALK
     if not closing:
+        if is_mark and start == 0 and frames.MANNER.match(after) and not frames.AGAINST.match(after):
+            return Stance.FIRM
         heard = _in_sentence(after, is_number)
         is_offered = (
             is_mark and start == 0 and not (frames.COUNTER.match(after) or frames.COMPARED.match(after))
@@ -48,7 +52,12 @@ def stance(text: str, start: int, end: int, *, is_number: bool, in_menu: bool) -
         return max(heard, Stance.ASIDE) if is_offered else heard
     if frames.JOINED_BEFORE.search(before) or frames.JOINED.match(after):
         return Stance.RIVAL
-    is_led = is_mark and frames.CLAUSE_BEFORE.search(before) and not frames.SURPRISE.search(before)
+    is_led = (
+        is_mark
+        and not closing[0].startswith("番")
+        and frames.CLAUSE_BEFORE.search(before)
+        and not frames.SURPRISE.search(before)
+    )
     if not (is_led or _opens(before, is_chosen=bool(closing["verb"]))):
         return Stance.RIVAL if closing["verb"] else Stance.ASIDE
     rest = after[closing.end() :].partition("\n")[0]
@@ -63,11 +72,9 @@ def is_led_in(before: str) -> bool:
     return bool(frames.LEAD_IN.search(before, max(len(before) - _NEAR, 0)))
 
 
-def _is_aside(before: str, after: str) -> bool:
-    """In brackets after other words: 田中(34), そんな……(恐怖)."""
-    if not (before.endswith("(") and after.startswith(")")):
-        return False
-    said = before[:-1].rpartition("\n")[2].rstrip(" 、")
+def _is_aside(before: str) -> bool:
+    """Whether brackets here would follow other words: 田中(34), そんな……(恐怖)."""
+    said = before.rpartition("\n")[2].rstrip(" 、")
     return bool(_WORD.search(said)) and not is_led_in(said)
 
 
@@ -77,12 +84,12 @@ def _is_comment(mention: str, closing: str, rest: str) -> bool:
     if not gap or closing.startswith(("な", "ね")) or frames.SPACED_COUNTER.match(rest, gap.end()):
         return False
     comment = rest[gap.end() :]
+    if comment[0].isdecimal() or frames.PREDICATE.match(comment):
+        return False
     if _MARK.fullmatch(mention):
-        return not (comment[0].isdecimal() or (mention == "1" and frames.ADDRESS.match(comment)))
-    # A name before a comma is as often its sentence's subject.
-    return " " in gap[0] and not (
-        re.match("[0-9]", comment) or "?" in comment or frames.AGAINST.match(comment)
-    )
+        return not (mention == "1" and frames.ADDRESS.match(comment))
+    # A name is as often its sentence's subject, or a call to the character.
+    return " " in gap[0] and "?" not in comment and bool(frames.REASON.match(comment))
 
 
 def _opens(before: str, is_chosen: bool) -> bool:
@@ -97,6 +104,8 @@ def _closes(mention: str, closing: re.Match[str], rest: str) -> bool:
     """`rest` is what is left of the line."""
     if re.search(f"[{HIRAGANA}]$", mention) and closing[0].startswith(("な", "ね")):
         return False  # 逃げるな forbids, and 戻れねー denies
+    if closing["verb"] and frames.FORBIDS.match(closing[0], closing.end("verb") - 1):
+        return False
     if mention in _ALSO_DESCRIBE and closing["copula"] and not closing["verb"]:
         return False  # 器用だな may be praise
     if rest.startswith("?") and not re.search("どう|いかが|かな|んじゃ", closing[0]):

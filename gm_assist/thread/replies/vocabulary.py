@@ -50,10 +50,11 @@ _GROUPS = {
 # 行くぞー is a cheer, not a vote for 森へ行く.
 _LIGHT_WORDS = ("行く", "いく", "やる", "見る", "みる", "今", "今日", "次", "後", "何", "俺", "私", "自分")
 _NEGATIVE = re.compile("ない|ず|ません|なし|無し|やめ|以外")
-_DRAWN_OUT = re.compile("(?<=[こごそぞとどのほぼもょよろゅ])う(?!$)|(?<=[ょゅ])う")
+_DRAWN_OUT = re.compile("(?<=[こごそぞとどのほぼもょよろゅ])う(?!$)|(?<=[ょゅ])う|(?<=[けせてねめれ])い$")
+_AUXILIARY = re.compile("[てで](?:いる|おく|みる|あげる|やる)")
 _ROWS = {"う": "いえおっ", "く": "きけこい", "ぐ": "ぎげごい", "す": "しせそし", "つ": "ちてとっ",
          "ぬ": "にねのん", "ぶ": "びべぼん", "む": "みめもん", "る": "りれろっ"}  # fmt: skip
-_AFTER_STEM = ("ます", "ましょう", "ましょ", "たい")
+_AFTER_STEM = ("ます", "ましょう", "ましょ", "たい", "します")
 _AFTER_TE = ("みる", "みよう", "みたい", "おく", "おこう", "あげる", "あげて", "あげよう", "やれ", "くれ", "ください",
              "ほしい", "欲しい")  # fmt: skip
 
@@ -137,7 +138,14 @@ def _derived(label: str) -> tuple[tuple[Rank, str], ...]:
             if is_whole or not re.fullmatch(f"[{HIRAGANA}]{{1,2}}|しない|[0-9]+", text):
                 names = [*_spellings(text, part), *_shortened(text)]
                 found += [(Rank.HINT if is_weak else rank, name) for rank, name in names]
+        if not _NEGATIVE.search(half):
+            found += [(Rank.DERIVED, form) for verb in _main_verbs(half, words) for form in _forms(verb)]
     return tuple(dict.fromkeys(found))
+
+
+def _main_verbs(text: str, words: Sequence[Word]) -> list[str]:
+    """黙る, of 黙っている or 黙っておく."""
+    return [word.plain for word in words if word.plain and _AUXILIARY.fullmatch(text, word.end)]
 
 
 def _parts(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -161,13 +169,17 @@ def _spellings(text: str, part: Sequence[Word]) -> Iterator[tuple[Rank, str]]:
     is_verb = not part[-1].is_noun and text[-1] in _ROWS
     yield from ((Rank.HINT, form) for name in hints for form in _forms(name))
     yield from ((Rank.DERIVED, form) for name in sure for form in _forms(name))
-    names = [stem, stem.replace("ておく", "とく")]
+    names = [stem, stem.replace("ておく", "とく"), re.sub("(?<=[かがさたまらわ])ない$", "ん", stem)]
     if not text.isascii() and re.fullmatch(f"[{KATAKANA}]{{2,}}", sound):
         names += [usual, sound, hiragana(sound), _DRAWN_OUT.sub("ー", hiragana(sound))]
     for name in dict.fromkeys(names):
         rank = Rank.HINT if name in hints or (name not in sure and is_small_talk(name)) else Rank.DERIVED
         is_inflected = is_verb or not re.search(f"[{HIRAGANA}]$", name)
         yield from ((rank, form) for form in (_forms(name) if is_inflected else [name]))
+    if len(part) == 1 and part[0].is_noun and re.fullmatch(f"[{KANJI}]+", text):
+        for other in map(hiragana, part[0].other_sounds):
+            if len(other) > 1 and not is_small_talk(other):
+                yield Rank.DERIVED if len(text) > 1 else Rank.HINT, other
     # A verb's stem catches the forms that do not simply urge: 逃げない, 引き返して.
     for name in [*sure, *([text] if is_verb else [])]:
         if name[-1] in _ROWS and (len(name) > 2 or name in ("見る", "寝る")):
@@ -185,6 +197,8 @@ def _shortened(text: str) -> Iterator[tuple[Rank, str]]:
                 yield Rank.DERIVED, short
             elif re.fullmatch(f"[{KANJI}]", short) and len(head[0]) > 1 and not is_small_talk(short):
                 yield Rank.HINT, short
+    if counted := re.match(f"[0-9]+[{KANJI}]", text):
+        yield Rank.DERIVED, counted[0]
     if re.fullmatch(f"[{KATAKANA}]+", text):
         yield from ((Rank.HINT, text[start:]) for start in range(1, len(text) - 2))
 

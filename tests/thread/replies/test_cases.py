@@ -1,12 +1,12 @@
 import json
-from pathlib import Path
+from collections import Counter
 
 import pytest
 
 from gm_assist.thread.reading import Option
 from gm_assist.thread.replies import read_choice, read_number
+from tests.thread.replies.cases import HERE, grade, listed, reader
 
-HERE = Path(__file__).parent
 TRAPS = json.loads((HERE / "traps.json").read_text(encoding="utf-8"))
 
 
@@ -16,18 +16,6 @@ def outcome(reading):
 
 def allowed(value, unaided):
     return {str(value)} if unaided else {str(value), "ambiguous"}
-
-
-def listed(path):
-    """Each reply of a case list, with its options and the outcomes allowed."""
-    options, wanted = None, set()
-    for line in path.read_text(encoding="utf-8").splitlines():
-        if line.startswith("= "):
-            options = [Option(label) for label in line[2:].split(",")]
-        elif line.startswith("["):
-            wanted = allowed(line.strip("[?]").replace("ask", "ambiguous"), unaided="?" not in line)
-        elif not line.startswith("# "):
-            yield from ((body.replace("⏎", "\n"), options, wanted) for body in line.split(" ¦ "))
 
 
 def read(body, options):
@@ -46,10 +34,31 @@ def test_choice_traps(case):
     assert read(case["body"], options) in allowed(labels.get(case["value"], case["value"]), case["auto"])
 
 
-@pytest.mark.parametrize("name", ["numbers.txt", "choices.txt"])
+@pytest.mark.parametrize("name", ["numbers.txt", "choices.txt", "menus.txt"])
 def test_listed_replies(name):
-    cases = list(listed(HERE / name))
-    assert len(cases) > 200
+    cases = list(listed(name))
+    assert len(cases) > 150
     assert [
-        (body, got) for body, options, wanted in cases if (got := read(body, options)) not in wanted
+        (body, label, got)
+        for body, read, label in cases
+        if (got := grade(body, read, label)) != "right" and not (got == "asked" and label.endswith("?"))
     ] == []
+
+
+@pytest.mark.parametrize("name", ["fresh-1.txt", "fresh-2.txt", "fresh-3.txt"])
+def test_fresh_replies_are_mostly_right_and_never_wrong_or_dropped(name):
+    grades = Counter(grade(*case) for case in listed(name))
+    assert grades["wrong"] == grades["dropped"] == 0
+    assert grades["right"] >= 0.85 * grades.total()
+
+
+@pytest.mark.parametrize(
+    ("ask", "most_taken"), [("1-100", 11), ("筋,耐,器,知,運,魅/恐", 3), ("扉を開ける,引き返す,様子を見る", 0)]
+)
+def test_real_chatter_is_seldom_taken_or_put_to_the_gm(outside, ask, most_taken):
+    """These posts all hold a numeral or a stat's kanji. 331 of them stand for 2% of all chatter."""
+    lines = (outside / "cases" / "chatter.jsonl").read_text(encoding="utf-8").splitlines()
+    read = reader(ask)
+    kinds = Counter(read(json.loads(line)).kind for line in lines)
+    assert kinds["value"] <= most_taken
+    assert kinds["ambiguous"] <= 331

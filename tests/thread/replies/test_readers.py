@@ -1,10 +1,13 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gm_assist.i18n import LANGUAGES, translate
 from gm_assist.thread.reading import Option
-from gm_assist.thread.replies import is_plain, read_choice, read_number, read_text, spoken
+from gm_assist.thread.replies import is_plain, might_answer, read_choice, read_number, read_text, spoken
 
 STATS = [Option(label) for label in ["筋", "耐", "器", "知", "運", "魅/恐"]]
 
@@ -71,6 +74,10 @@ def test_options_of_other_shapes(options, body, expected):
     [
         (">>5\n屋上で昼寝する", "屋上で昼寝する"),
         ("安価なら　ラーメン", "ラーメン"),
+        ("加速、当たったら「ポチ」で", "ポチ"),
+        ("当たったら痛い技", "当たったら痛い技"),
+        ("加速装置", "加速装置"),
+        ("素手で", "素手で"),
         ("ksk\nＤｒ．ペッパー", "Ｄｒ．ペッパー"),
         ("支援物資を盗む", "支援物資を盗む"),
         ("あ" * 60, "あ" * 60),
@@ -86,6 +93,93 @@ def test_options_of_other_shapes(options, body, expected):
 )
 def test_free_text(body, expected):
     assert outcome(read_text(body)) == expected
+
+
+MENU = [Option(label) for label in ["鈴木一郎", "鈴木花子", "引き返す"]]
+
+
+@pytest.mark.parametrize(
+    ("body", "reason", "candidates"),
+    [
+        ("鈴木さんで", "shared", "鈴木一郎 鈴木花子"),
+        ("1か3", "several", "鈴木一郎 引き返す"),
+        ("2以外で", "excludes", "鈴木一郎 引き返す"),
+        ("全部", "all", "鈴木一郎 鈴木花子 引き返す"),
+        ("4 屋根に登る", "off_menu", ""),
+        ("帰る", "loose", "引き返す"),
+        ("花子でいい？", "question", "鈴木花子"),
+        ("3で。やっぱなし", "withdrawn", "引き返す"),
+        ("うわ、3", "reaction", "引き返す"),
+        ("訂正、3", "amends", "引き返す"),
+        ("333", "odd_figure", "引き返す"),
+    ],
+)
+def test_a_doubt_is_explained(body, reason, candidates):
+    reading = read_choice(body, MENU)
+    assert (reading.kind, reading.reason.key) == ("ambiguous", f"replies.{reason}")
+    assert list(reading.candidates) == candidates.split()
+    assert len({translate(reading.reason, language) for language in LANGUAGES}) == len(LANGUAGES)
+
+
+PICTURE = "　 ／二二＼\n　|　7　人|\n　＼＿1＿／"
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["緑茶", "7", "あおい", "おんな", "値切る", "ksk\nぬこ", ">>5 銀様", "闇", f"{PICTURE} ＜ おちゃがいい"],
+)
+def test_a_short_reply_might_answer(body):
+    assert might_answer(body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *[
+            "",
+            "ksk",
+            "加速ー",
+            ">>1乙です",
+            "安価下",
+            "安価なら↓",
+            ">>5",
+            "(´・ω・`)",
+            "m9(^Д^)",
+            "ｗｗｗ",
+            "④",
+        ],
+        *["ワロタ", "うわあ…", "えっ", "マジかよ", "これはひどい", "敵強すぎだろ", "ｷﾀ━━(ﾟ∀ﾟ)━━!!", "おおおお"],
+        PICTURE,
+        "長い感想です。" * 20,
+    ],
+)
+def test_bumps_pictures_and_reactions_do_not(body):
+    assert not might_answer(body)
+
+
+def test_an_answer_beside_a_run_of_signs_goes_to_the_gm():
+    reading = read_number("1 " * 500 + "\n42で", 1, 100)
+    assert reading.kind == "ambiguous"
+    assert 42 in reading.candidates
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=3, unique=True), st.text(max_size=3), st.text())
+def test_any_menu_can_be_read(labels, mark, body):
+    reading = read_choice(body, [Option(label, mark=mark) for label in labels])
+    assert {reading.value, *reading.candidates} <= {None, *labels}
+
+
+def test_the_dictionary_is_loaded_only_for_words():
+    script = """
+import sys
+from gm_assist.thread.reading import Option
+from gm_assist.thread.replies import read_choice, read_number
+menu = [Option("\\u884c\\u304f"), Option("stay")]
+read_number("37", 1, 100), read_choice("2", menu), read_choice("stay", menu)
+assert "sudachipy" not in sys.modules
+assert read_choice("\\u3044\\u304f", menu).value == menu[0].label
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
 def test_spoken_drops_links_urls_and_quotations():
