@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from gm_assist.campaign import actions
+from gm_assist.games.satasupe import fields
 from gm_assist.scenarios.sheets import import_bytes
 
 SAMPLES = Path(__file__).parents[1] / "scenarios" / "samples"
@@ -21,7 +23,8 @@ def test_an_import_is_shown_before_it_is_applied(table, name):
     names = [*(sheet.name for sheet in read.characters), *read.tables]
     shown = BeautifulSoup(table.submit("import", file=(BytesIO(data), name), reason="追加")["html"], "lxml")
     assert all(each in shown.text for each in names) and table.seen.revision == before
-    table.submit("import", text=data.decode(), confirmed=shown.input["value"], reason="追加")
+    digest = shown.input["value"]
+    table.submit("import", text=data.decode(), confirmed=digest, agreed=digest, reason="追加")
     state = table.seen.state
     assert all(state[sheet.name].sheet.weapons == sheet.weapons for sheet in read.characters)
     assert read.tables.items() <= state.tables.items()
@@ -32,11 +35,35 @@ def test_a_tables_prose_reaches_the_rules_as_written_and_replays(table):
     prose = "Room 1 2（地下）　ｶｷﾞ～🈁！"
     text = f"鍵の表\n2D6\n2-12:{prose}"
     shown = BeautifulSoup(table.submit("import", text=text, reason="追加")["html"], "lxml")
-    table.submit("import", text=text, confirmed=shown.input["value"], reason="追加")
+    digest = shown.input["value"]
+    assert table.send("import", text=text, confirmed=digest, reason="追加")["field"] == "agreed"
+    table.submit("import", text=text, confirmed=digest, agreed=digest, reason="追加")
     assert [row.text for row in table.seen.state.tables["鍵の表"].rows] == [prose]
     table.until(lambda seen: seen.phase == "waiting")
     report = table.audit()
     assert (report.verdict, report.replayed) == ("verified", True)
+
+
+def test_several_are_imported_as_enemies_all_together_or_not_at_all(table, monkeypatch):
+    def send(**fields):
+        files = [(BytesIO((SAMPLES / name).read_bytes()), name) for name in ("service.json", "ccfolia.json")]
+        return table.send("import", file=files, side="enemy", reason="増援", **fields)
+
+    before = list(table.seen.state.characters)
+    digest = BeautifulSoup(send()["html"], "lxml").input["value"]
+    with monkeypatch.context() as room_for_one:
+        room_for_one.setattr(fields, "MOST_CHARACTERS", len(before) + 1)
+        assert "error" in send(confirmed=digest)
+    assert list(table.seen.state.characters) == before
+    assert send(confirmed=digest) == {}
+    assert [each.sheet.side for each in table.seen.state.characters.values()][len(before) :] == ["enemy"] * 2
+
+
+def test_the_tracker_shows_items_and_who_is_dying(table):
+    table.until(lambda seen: seen.phase == "decision" and seen.question.key == "scene")
+    table.do(actions.decide, "鉄心:瀕死")
+    tracker = table.page(language="ja").select_one("#tracker").text
+    assert "救急箱" in tracker and "瀕死" in tracker
 
 
 def test_the_map_is_laid_out_and_bad_places_are_named(table):

@@ -71,6 +71,30 @@ def test_tables_may_follow_one_another_and_have_ranges():
     assert [tables["登場表"].row(total).text for total in (6, 7)] == ["遅刻", "登場"]
 
 
+D66 = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
+
+
+@pytest.mark.parametrize("header", ["天気表\n{}", "{}:天気表", "# 覚え書き\n{}：天気表"])
+@pytest.mark.parametrize(
+    ("written", "totals", "dice"),
+    [
+        ("1d6", range(1, 7), "1D6"),
+        ("4D6", range(4, 25), "4D6"),
+        ("1D100", range(1, 101), "1D100"),
+        ("d66", D66, "D66"),
+        ("D66n", D66, "D66"),
+        ("d66", [each for each in D66 if each // 10 <= each % 10], "D66A"),
+        ("D66s", [each for each in D66 if each // 10 <= each % 10], "D66A"),
+        ("D66d", [each for each in D66 if each // 10 >= each % 10], "D66D"),
+    ],
+)
+def test_a_table_on_any_dice_under_either_header(header, written, totals, dice):
+    text = "\n".join([header.format(written), *(f"{total}:第{total}" for total in totals)])
+    table = import_text(text, "paste").tables["天気表"]
+    assert table.dice == dice
+    assert [(row.on, row.text) for row in table.rows] == [((total,), f"第{total}") for total in totals]
+
+
 @pytest.mark.parametrize("sample", [SERVICE, CCFOLIA, TABLE], ids=["service", "ccfolia", "table"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "utf-16"])
 def test_a_file_as_notepad_saves_it_reads_the_same(sample, encoding):
@@ -106,7 +130,7 @@ def test_jsonp_or_a_chats_code_block_reads_as_its_json(wrapper):
         (TABLE.replace("6:", "5:"), "L7: there is already a row for 5"),
         (TABLE + "13:おまけ", "L14: “13:おまけ”"),
         (TABLE.replace("\\n", "\n"), "L9: “数えると120円” is not a row"),
-        (TABLE.replace("2D6", "D66"), "not D66"),
+        (TABLE.replace("2D6", "D66"), "L3: “2:空の財布” is not for a total that D66 can give"),
         (TABLE + TABLE, "already a table"),
     ],
     ids=lambda value: value[:12],

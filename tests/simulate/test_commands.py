@@ -59,6 +59,21 @@ def test_simulate_reports_and_takes_settings(cli):
     assert "Out of time  100.0%" in short.stdout
 
 
+@pytest.mark.parametrize("style", ["careful", "sensible", "random", "reckless"])
+def test_simulate_plays_satasupe(cli, style):
+    found = document(cli("simulate", "satasupe", "--runs", 3, "--players", style, "--json"))
+    assert found["endings"]["cleared"] + found["endings"]["defeated"] == pytest.approx(1)
+    assert sum(each["battles_per_run"] for each in found["enemies"]) >= 1 - 1e-9
+
+
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_satasupe_has_a_report_but_no_check_rate_to_tune(cli, tmp_path, language):
+    arguments = "--lang", language, "simulate", "satasupe", "--runs", 2
+    assert cli(*arguments, "--html", tmp_path / "a.html").exit_code == 0
+    assert "裏口から" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert cli(*arguments, "--target", 60).exit_code == 2
+
+
 def test_target_finds_the_check_rate_or_says_that_none_will_do(cli):
     arguments = "simulate", "tutorial", "--runs", 200, "--target", 60, "--json", "--set"
     found = document(cli(*arguments, "rules.turn_limit=5"))

@@ -86,8 +86,8 @@ def test_doubles_count_as_01(chance, passing):
 def test_a_seed_gives_the_same_tally_on_any_number_of_workers(monkeypatch):
     data = read_scenario("derelict")
     alone = simulated(data, 120, seed=7)
-    monkeypatch.setattr(pool, "WORTH_A_POOL", 1)
-    monkeypatch.setattr(pool, "BATCH", 7)
+    monkeypatch.setattr(pool, "WORTH_A_POOL", 0)
+    monkeypatch.setattr(pool, "BATCH", 0.0015)
     with Simulator(7, workers=2) as simulator:
         assert simulator.run([Job(data, 120)]) == [alone] != [simulated(data, 120, seed=8)]
 
@@ -97,6 +97,12 @@ def test_the_castle_is_tuned_and_rewards_care():
     assert 0.5 < careful.clear_rate < 0.7 and mean(careful.waits) <= 40
     assert min(careful.share("defeated"), careful.share("out_of_time")) > 0.1
     assert all(other.interval[1] < careful.interval[0] for other in others)
+
+
+def test_the_satasupe_scenario_can_be_lost():
+    tally = simulated(read_scenario("satasupe"), 100)
+    assert 0.6 <= tally.clear_rate <= 0.85 and max(tally.waits) <= 40
+    assert tally.share("defeated") == pytest.approx(1 - tally.clear_rate)
 
 
 def test_the_chance_from_here_follows_the_state_and_leaves_it_alone():

@@ -15,7 +15,7 @@ _BACK = _WIDE | {short: sign for sign, short in _SHORT.items()}
 _DIVIDERS = "%_{}/【】《》<>&"  # ours, the record's and a board's
 _WIDENING = 0xFEE0
 _PLAIN = re.compile("([０-９Ａ-Ｚａ-ｚ＊＋－．：；＝％]+)|.", re.DOTALL)
-_ESCAPED = re.compile("|".join([r"\{([!-z]+)\}", "%([0-9a-f]{1,5});", *map(re.escape, _BACK)]))
+_ESCAPED = re.compile("|".join([r"\{([!-z]+)\}", "%(10[0-9a-f]{4}|[0-9a-f]{1,5});", *map(re.escape, _BACK)]))
 
 
 def escape(text: str, also: str = "") -> str:

@@ -15,6 +15,7 @@ from gm_assist.games.satasupe.rules.diorama import STRENGTH
 from gm_assist.games.satasupe.rules.legality import check_action
 from gm_assist.games.satasupe.rules.sheets import Gear, Stance
 from gm_assist.games.satasupe.rules.state import Character, State
+from gm_assist.games.satasupe.rules.turns import support_item
 from gm_assist.games.satasupe.spelling import SWITCHES, standing_order
 from gm_assist.messages import UserError
 from gm_assist.thread.text import fold
@@ -50,7 +51,7 @@ _DEEDS = {
     "ケチラス": _BID + "{target}をケチラス",
     "トビウツル": _BID + "{target}にトビウツル",
     "準備": "{pair}を準備",
-    "使用": "(?:(?:自分|{target})に)?(?P<one>{gear})を使う",
+    "使用": "(?:(?:(?P<self>自分)|{target})に)?(?P<one>{gear})を使う",
     "配置": "(?:(?P<place>{side})に)?{thing}を配置",
     "お願い": r"{target}にお願い(?:\((?P<wishes>(?:{wishes})(?:・(?:{wishes}))*)\))?",
     "デート": "{target}とデート",
@@ -188,8 +189,10 @@ def _action(
         kill=bool(said.get("kill") and said["target"]),
         text=said.get("text", ""),
     )
-    if action.verb == "使用" and action.target == actor.name:
-        return replace(action, target="")
+    if action.verb == "使用":
+        if not (action.target or said["self"]) and support_item(actor, action.gear[0]).aimed:
+            raise UserError("satasupe.name_patient", name=action.gear[0])
+        return replace(action, target="" if action.target == actor.name else action.target)
     return _armed(state, actor, action, said["how"]) if "how" in said else action
 
 

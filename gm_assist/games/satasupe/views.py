@@ -17,7 +17,7 @@ from gm_assist.games.satasupe.rules.state import Character, Played, State
 from gm_assist.games.satasupe.spelling import standing_order
 from gm_assist.games.satasupe.voice import Voice
 
-RECAPPED = 12  # scenes
+RECAPPED = 8  # scenes
 
 
 def introduce(scenario: Scenario, say: Voice) -> list[str]:
@@ -69,10 +69,9 @@ def _party(state: State, say: Voice) -> Iterator[str]:
 
 
 def recap(state: State, scenario: Scenario, say: Voice) -> list[str]:
-    scenes = [
-        say.phrase("あらすじ・場面", 場面=each.name, 結果=_verdict(each)) for each in state.past[-RECAPPED:]
-    ]
-    story = say("あらすじ", 導入=scenario.premise, 経緯="→".join(scenes))
+    story = say("あらすじ", 導入=scenario.premise)
+    for each in state.past[-RECAPPED:]:
+        story += say("あらすじ・場面", 場面=each.name, 結果=_verdict(each), 顛末=_gist(scenario, each))
     if beaten := [
         each.name for each in state.characters.values() if each.sheet.side == "enemy" and not each.able
     ]:
@@ -83,12 +82,19 @@ def recap(state: State, scenario: Scenario, say: Voice) -> list[str]:
             story += say("あらすじ・入手", 名前=who.name, 品="、".join(found))
     if state.scene:
         story += say("あらすじ・途中", 場面=state.scene.name, ラウンド=state.round or "")
-    elif not state.outcome and (following := state.cut or upcoming(state, scenario)) not in (
-        CLEARED,
-        GAME_OVER,
-    ):
+    elif not state.outcome and (following := state.cut or upcoming(state)) not in (CLEARED, GAME_OVER):
         story += say("あらすじ・次", 場面=following)
     return _paragraphs([line for line in story if line], list(_party(state, say)))
+
+
+def _gist(scenario: Scenario, played: Played) -> str:
+    """A scene in a line of the scenario's own prose: how its choice came out, or else how it opened."""
+    for scene in scenario.scenes:
+        if scene.name == played.name:
+            chosen = [each for each in scene.choices if each.label == played.choice]
+            told = "".join(each.passed if played.won else each.failed for each in chosen)
+            return (told or scene.text).strip().partition("\n")[0]
+    return ""
 
 
 def _verdict(played: Played) -> str:

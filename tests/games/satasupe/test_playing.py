@@ -17,7 +17,7 @@ from gm_assist.messages import UserError
 from gm_assist.rules.engine import Choose, Dice
 from gm_assist.thread.post import Post
 from gm_assist.thread.run import Run
-from gm_assist.thread.text import GAME_MARK
+from tests.games.satasupe.rules.table import FULL, QUIET
 
 STORED = TypeAdapter(State)
 GAMES = int(os.environ.get("GM_ASSIST_RANDOM_GAMES", 6))
@@ -32,9 +32,9 @@ ASIDES = ["", "", "、気合2", "、逆転する", "、跳ばない", "、隙あ
 
 def check_lines(lines):
     for line in lines:
-        assert len(line) < 100
+        assert len(line) <= 100
         line.encode("cp932"), line.encode("euc_jp")
-        assert not (line.startswith(GAME_MARK) and re.search(r"[0-9]\s+[0-9]", line))
+        assert not re.search("[《》{}]|^[※▼]|】.*(↓|>>)", line)
 
 
 def advance(run, text, dice):
@@ -43,7 +43,7 @@ def advance(run, text, dice):
         told = run.answer(question.key, [dice.randint(1, question.sides) for _ in range(question.count)])
     else:
         told = run.answer(question.key, text)
-    check_lines(line for _, fact in told for line in run.game.tell(fact))
+    check_lines(line for _, fact in told for words in (QUIET, FULL) for line in run.game.tell(fact, words))
     return [fact for _, fact in told]
 
 
@@ -51,7 +51,7 @@ def advance(run, text, dice):
 @pytest.mark.parametrize("seed", range(max(GAMES // 3, 1)))
 def test_the_scenario_ends_within_forty_waits_with_no_wait_for_dice_alone(game, pick, seed):
     run, dice, waits, seeded = Run(game), random.Random(seed), 0, False
-    check_lines(game.introduce())
+    check_lines(game.introduce(QUIET) + game.introduce(FULL))
     while question := run.question:
         text = None
         if isinstance(question, Dice):
@@ -63,7 +63,9 @@ def test_the_scenario_ends_within_forty_waits_with_no_wait_for_dice_alone(game, 
             assert not re.search("[【】「」]|>>", "".join(labels))
         if isinstance(question, Choose):
             waits += 1
-            check_lines(game.prompt(run.state, question) + game.sheet(run.state))
+            for words in (QUIET, FULL):
+                check_lines(game.prompt(run.state, question, words) + game.sheet(run.state, words))
+                check_lines(game.recap(run.state, words))
             body = {"suggested": text, "any": dice.choice(labels), "last": str(len(labels))}[pick]
             text = game.read(run.state, question, Post(1, "", None, "id", "", body)).value
             assert text in (body, labels[-1])

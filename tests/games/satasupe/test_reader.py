@@ -62,6 +62,19 @@ def test_replies_that_mean_the_same_read_as_one_line_that_survives_a_board(opene
     assert spell(run.state, run.state[run.question.about], action) == line
 
 
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("1で、跳ばない", "チンピラAを撃つ（跳ばない）"),
+        ("1 気合2", "チンピラAを撃つ（気合2）"),
+        ("気合２で３", "用心棒を撃つ（気合2）"),
+        ("②、気合1、セーブしない", "チンピラBを撃つ（気合1、セーブしない）"),
+    ],
+)
+def test_a_number_takes_an_order_with_it(opened, body, line):
+    assert read(opened(FIGHT), body).value == line
+
+
 def test_chatter_has_no_value(opened):
     run = opened(FIGHT)
     bodies = [

@@ -38,7 +38,7 @@ def _play(state: State, scenario: Scenario) -> Step[None]:
     if state.cut:
         cut, state.cut = state.cut, ""
         close_scene(state, None)
-        yield from _go(state, find_scene(state, scenario, cut))
+        yield from _go(state, scenario, cut)
     elif state.detour:
         names = {plain(name): name for name in (*(each.name for each in scenario.scenes), CLEARED, GAME_OVER)}
         if following := names.get(state.detour):  # a pasted table may name a scene that is not here
@@ -75,34 +75,25 @@ def find_scene(state: State, scenario: Scenario, text: str) -> Scene | str:
         raise UserError("satasupe.no_such_scene", text=text) from None
 
 
-def upcoming(state: State, scenario: Scenario) -> str:
-    """What to suggest. A scene that names none to follow leads to the next in the file, not to itself."""
-    if not any(each.able for each in state.party):
-        return GAME_OVER
-    for scene, following in zip(
-        scenario.scenes, [*(each.name for each in scenario.scenes[1:]), CLEARED], strict=False
-    ):
-        if (
-            scene.name == state.next_scene
-            and scene.name not in scene.exits
-            and state.past
-            and state.past[-1].name == scene.name
-        ):
-            return following
-    return state.next_scene
+def upcoming(state: State) -> str:
+    """The scene to suggest."""
+    return state.next_scene if any(each.able for each in state.party) else GAME_OVER
 
 
 def _planning(state: State, scenario: Scenario) -> Step[None]:
     options = [*(scene.name for scene in scenario.scenes), NEXT_TURN, CLEARED, GAME_OVER]
-    answer = yield from ask_first(Decide("scene", options, upcoming(state, scenario)))
+    answer = yield from ask_first(Decide("scene", options, upcoming(state)))
     if isinstance(answer, Ruling):
         yield from apply(state, answer.effects, state[answer.who])
     else:
-        yield from _go(state, find_scene(state, scenario, answer))
+        yield from _go(state, scenario, answer)
 
 
-def _go(state: State, destination: Scene | str) -> Step[None]:
-    if isinstance(destination, Scene):
+def _go(state: State, scenario: Scenario, text: str) -> Step[None]:
+    if isinstance(destination := find_scene(state, scenario, text), Scene):
+        if destination in scenario.scenes and state.revision > 1:  # for a scene that names none to follow
+            later = scenario.scenes[scenario.scenes.index(destination) + 1 :]
+            state.next_scene = later[0].name if later else CLEARED
         yield from open_scene(state, destination)
     elif destination == NEXT_TURN:
         yield from next_turn(state)

@@ -30,16 +30,15 @@ def open_scene(state: State, scene: Scene) -> Step[None]:
         yield from _line_up(state, scene, cast)
 
 
-def close_scene(state: State, won: bool | None, following: str = "") -> None:
+def close_scene(state: State, won: bool | None, following: str = "", choice: str = "") -> None:
     """Back to the interrupted turn of the 計画フェイズ, in which the participants have now acted.
 
     `won` is None for a scene that is broken off.
     """
     if scene := state.scene:
         state.next_scene = following or (won is False and scene.otherwise) or scene.next or state.next_scene
-        state.past.append(
-            Played(scene.name, scene.kind, won if scene.kind != "イベント" or scene.choices else None)
-        )
+        at_stake = scene.kind != "イベント" or scene.choices
+        state.past.append(Played(scene.name, scene.kind, won if at_stake else None, choice))
     for each in state.characters.values():
         if each.footing.took_part:
             each.acted = True

@@ -132,6 +132,7 @@ class Played(NamedTuple):
     name: str
     kind: str
     won: bool | None  # None if nothing was decided
+    choice: str = ""  # the label of the one that ended it
 
 
 @dataclass(slots=True)

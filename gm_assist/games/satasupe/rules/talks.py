@@ -80,4 +80,4 @@ def negotiation(state: State, scene: Scene) -> Step[None]:
 
 def _conclude(state: State, choice: Choice, passed: bool) -> Step[None]:
     yield Narrated(choice.passed if passed else choice.failed)
-    close_scene(state, passed, choice.next if passed else choice.otherwise)
+    close_scene(state, passed, choice.next if passed else choice.otherwise, choice.label)

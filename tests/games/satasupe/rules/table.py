@@ -3,27 +3,20 @@
 from gm_assist.games.satasupe.game import Satasupe
 from gm_assist.games.satasupe.rules.actions import Action
 from gm_assist.games.satasupe.rules.attacks import hit_plan
+from gm_assist.games.satasupe.rules.effects import with_tables
 from gm_assist.games.satasupe.rules.facts import Checked, Happened, total
 from gm_assist.games.satasupe.rules.initiative import queue
 from gm_assist.games.satasupe.rules.tables import MORTAL_WOUNDS, STANDARD_TABLES
 from gm_assist.games.satasupe.rules.turns import after_moving, take_turn
 from gm_assist.messages import UserError
 from gm_assist.rules.engine import Choose, Decide, Dice
+from gm_assist.wording import shipped_words
 
+QUIET, FULL = shipped_words(), shipped_words("full")
 GUN = {"name": "拳銃", "aim": 7, "damage": 2, "reach": "射撃"}
 KNIFE = {"name": "ナイフ", "aim": 7, "damage": 1, "reach": "格闘", "blade": True}
 TRUCK = {"name": "軽トラ", "speed": 1, "frame": 2}
 PASSIVE = {"saves": False, "jump_from": 0, "counters": False}
-
-
-def covers(*rules):
-    """Names the rules (1–174), basics (B1–B11) and rulings (G1–G50) that a test pins."""
-
-    def mark(test):
-        test.covers = rules
-        return test
-
-    return mark
 
 
 def hero(name="葵", at=None, stance=None, **sheet):
@@ -42,7 +35,9 @@ def always(*effects):
 class Table:
     """Characters are listed fastest first, unless they state their 反応力."""
 
-    def __init__(self, kind, *characters, rules=None, tables=None, absent=(), dice="", **scene):
+    def __init__(
+        self, kind, *characters, rules=None, tables=None, absent=(), dice="", revision=None, **scene
+    ):
         sheets = [{"initiative": 9 - index} | each for index, each in enumerate(characters)]
         at = {each["name"]: place for each in sheets if (place := each.pop("at"))}
         cast = [each["name"] for each in sheets if each["name"] not in absent]
@@ -55,7 +50,8 @@ class Table:
                 "characters": sheets,
                 "tables": usual | (tables or {}),
                 "scenes": [{"name": "場", "kind": kind, "cast": cast, "at": at} | scene],
-            }
+            },
+            revision,
         )
         self.state = self.game.start()
         self.step()
@@ -67,6 +63,7 @@ class Table:
 
     def run(self, step, answers=(), dice=""):
         """Fails unless exactly these answers and dice are asked for. None takes the suggestion."""
+        step = with_tables(self.state, step)
         answers, faces = list(answers), [int(face) for face in dice.replace(" ", "")]
         self.facts, self.asked, self.lines, reply = [], [], [], None
         while True:
@@ -84,10 +81,10 @@ class Table:
                 menu = self.game.menu(self.state, item)
                 assert len(menu.options) > 1
                 self.asked.append(item)
-                reply = self.game.answer(self.state, item, answers.pop(0) or menu.suggestion)
+                reply = self._typed(item, answers.pop(0) or menu.suggestion)
             else:
                 self.facts.append(item)
-                self.lines += self.game.tell(item)
+                self.lines += self.game.tell(item, FULL)
         assert (answers, faces) == ([], [])
         return self
 
@@ -98,7 +95,13 @@ class Table:
         return next(item for item in self.game.step(self.state) if isinstance(item, Choose | Decide | Dice))
 
     def action(self, text, by="葵"):
-        return self.game.answer(self.state, Choose("turn", [self._idle], True, by), text)
+        return self._typed(Decide("turn", [self._idle], self._idle, by), text)
+
+    def _typed(self, question, text):
+        """As in play: what is typed is put into the standard spelling, and the rules get only that."""
+        if isinstance(question, Choose):
+            question = Decide(question.key, question.options, question.options[0], question.about)
+        return self.game.answer(self.state, question, self.game.spell(self.state, question, text))
 
     def act(self, text, dice="", by="葵", answers=()):
         """One turn in a fight, whoever is next."""

@@ -1,11 +1,11 @@
 import pytest
 from pydantic import ValidationError
 
-from gm_assist.games.satasupe.odds import note
+from gm_assist.games.satasupe.odds import action_hint
 from gm_assist.games.satasupe.rules.actions import Action
 from gm_assist.games.satasupe.rules.facts import Listed, RowRolled
 from gm_assist.games.satasupe.rules.scene import TRACK
-from tests.games.satasupe.rules.table import TRUCK, Table, always, covers, foe, hero
+from tests.games.satasupe.rules.table import TRUCK, Table, always, foe, hero
 
 BIKE = {"name": "バイク", "speed": 3}
 CREW = [{"vehicle": "軽トラ", "riders": ["葵", "茜"]}]
@@ -29,7 +29,6 @@ def bids(table):
     return [f"{name}{bid or '×'}" for name, bid in table.told(Listed)[0].entries]
 
 
-@covers(110, 111)
 def test_the_gm_sets_sides_and_cells():
     assert TRACK == ("0レンジ", "近距離", "中距離", "遠距離", "バイバイ")
     table = chase(hero(at="近距離"), foe(at="遠距離"), runners=["賊"])
@@ -39,7 +38,6 @@ def test_the_gm_sets_sides_and_cells():
     )
 
 
-@covers(112, 113)
 def test_a_vehicle_takes_part_through_its_driver_who_may_swap():
     assert driven().refusal("賊に運転を代わって7でススム") == "no_such_driver"
     table = driven().step("パス", "茜に運転を代わって7でススム", dice="12 12 34")
@@ -47,7 +45,6 @@ def test_a_vehicle_takes_part_through_its_driver_who_may_swap():
     assert table.step("パス", "7でススム", dice="33").checks[0][:2] == (2, 6)
 
 
-@covers(114, 115, 116, 117, 118, 119, 121, 123)
 def test_a_round():
     table = chase(hero(mind=2), foe()).step("7まで競ってモドス", "9まで競ってススム", dice="16 26")
     assert bids(table) == ["賊5", "葵6", "賊7", "葵8", "賊×"]
@@ -57,7 +54,6 @@ def test_a_round():
     assert (table.refusal("4まで競ってススム"), table.refusal("5まで競ってススム")) == ("bad_bid", None)
 
 
-@covers(116, 120, "G36")
 def test_chasers_bid_first_in_a_cell_then_whoever_spoke_first_and_a_pass_is_final():
     cast = hero("茜", "中距離"), hero(at="中距離"), foe(at="中距離")
     table = chase(*cast, runners=["葵", "茜"])
@@ -66,15 +62,15 @@ def test_chasers_bid_first_in_a_cell_then_whoever_spoke_first_and_a_pass_is_fina
     assert bids(table) == ["賊×", "葵5", "茜6", "葵×"]
 
 
-@covers("G36")
 def test_all_may_pass_and_high_bids_are_warned_of():
     table = chase().step("パス", "パス")
     assert (places(table), table.checks) == (["中距離", "0レンジ"], [])
-    notes = [note(table.state, table["葵"], table.action(f"{bid}でススム")) for bid in (12, 13, 17)]
-    assert [each.partition("%")[2] for each in notes] == ["", "・ファンブル率上昇", "・必ず失敗"]
+    notes = [
+        action_hint(table.state, table["葵"], table.action(f"{bid}でススム")).note for bid in (12, 13, 17)
+    ]
+    assert [each.partition("・")[2] for each in notes] == ["", "ファンブル率上昇", "必ず失敗"]
 
 
-@covers(122, 127, "G38")
 @pytest.mark.parametrize("dice", ["12", "11"])
 def test_a_failed_move_is_one_accident(dice):
     on_foot, in_a_truck = (each.step("パス", "7でススム", dice=f"{dice} 34") for each in (chase(), driven()))
@@ -83,14 +79,12 @@ def test_a_failed_move_is_one_accident(dice):
     assert places(on_foot)[0] == "中距離"
 
 
-@covers("G38")
 def test_a_side_may_be_emptied_by_accidents():
     tables = {"汎用アクシデント表": always("脱落")}
     assert "got_away" in chase(tables=tables).step("7でモドス", "パス", dice="12 34").events
     assert "run_down" in chase(tables=tables).step("パス", "7でススム", dice="12 34").events
 
 
-@covers(124, "G37")
 @pytest.mark.parametrize(("allies_too", "ally"), [(True, "0レンジ"), (False, "近距離")])
 def test_modosu(allies_too, ally):
     cast = hero(), foe(at="近距離"), foe("鬼", "近距離"), foe("狼")
@@ -100,14 +94,12 @@ def test_modosu(allies_too, ally):
     assert places(table) == ["近距離", "近距離", ally, "0レンジ"]
 
 
-@covers(125)
 def test_kechirasu_is_two_accidents():
     table = chase(tables={"汎用アクシデント表": always("ムーブ難易度+1")})
     table.step("パス", "7で賊をケチラス", dice="34 34 34")
     assert table.step("7でモドス", "パス", dice="45").checks[0].difficulty == 9
 
 
-@covers(126, 134)
 def test_tobiutsuru_starts_a_fight_with_that_character():
     assert chase().refusal("7で賊にトビウツル") == "out_of_reach"
     table = chase(hero(), foe(at="中距離"), foe("鬼")).step("賊:パス/鬼:パス", "7で賊にトビウツル", dice="34")
@@ -115,7 +107,6 @@ def test_tobiutsuru_starts_a_fight_with_that_character():
     assert table.state.in_melee(table["葵"])
 
 
-@covers(128)
 def test_one_carried_vehicle_is_declared():
     table = chase(hero(vehicles=[TRUCK, BIKE, BIKE | {"name": "船", "carried": False}]), foe())
     assert table.refusal("船に乗って7でススム") == "not_carried"
@@ -123,7 +114,6 @@ def test_one_carried_vehicle_is_declared():
     assert table.state.pieces[0].vehicle.name == "バイク"
 
 
-@covers(129, "G39")
 @pytest.mark.parametrize(
     ("speeds", "difficulty"),
     [((3, 1, 1), 6), ((3, 3, 1), 6), ((3, 3, 3), 7), ((1, 3, 1), 7), ((0, None, None), 6)],
@@ -139,7 +129,6 @@ def test_the_fastest_has_it_easier(speeds, difficulty):
     assert table.checks[0].difficulty == difficulty
 
 
-@covers(130)
 def test_a_water_chase_needs_a_boat_or_the_gms_leave():
     assert driven(medium="水中").state.scene is None
     assert len(driven(medium="水中", admitted=["軽トラ"]).state.pieces) == 2
@@ -150,14 +139,12 @@ def test_a_water_chase_needs_a_boat_or_the_gms_leave():
     )
 
 
-@covers(131)
 def test_another_stat():
     assert (
         chase(hero(crime=4), foe(), stat="犯罪").step("パス", "7でススム", dice="34").checks[0].max_rolls == 4
     )
 
 
-@covers(132, 133, 134)
 def test_both_endings_lead_on():
     onward = {"next": "クリア", "otherwise": "ゲームオーバー"}
     away = chase(hero(at="遠距離"), foe(), **onward).step("パス", "7でススム", dice="34")
@@ -167,7 +154,6 @@ def test_both_endings_lead_on():
     assert chase(hero(at="0レンジ"), foe(at="近距離")).step("パス", "パス").state.kind == "ケチャップ"
 
 
-@covers("G7", "G37")
 def test_runners_are_settled_one_by_one_and_chasers_stay_short_of_the_end():
     table = chase(hero(at="0レンジ"), foe(at="0レンジ"), foe("鬼", "遠距離"), runners=["賊", "鬼"])
     assert table.state.round == 1
@@ -176,7 +162,6 @@ def test_runners_are_settled_one_by_one_and_chasers_stay_short_of_the_end():
     assert places(table.amend(葵_位置="遠距離").step("パス", "7でススム", dice="34"))[0] == "遠距離"
 
 
-@covers(135, "G46")
 def test_the_gm_allows_a_romance_between_rounds():
     table = chase(hero(love=3, looks="知的"), foe(likes_looks="知的")).amend(幕間のロマンス="葵")
     table.step("賊に告白", dice="66 66 66")
@@ -187,7 +172,6 @@ def test_the_end_is_offered_when_time_is_up():
     assert "got_away" in chase(rounds=1).step("パス", "パス", None).events
 
 
-@covers(128)
 def test_a_vehicle_that_is_not_carried_cannot_start_a_chase():
     with pytest.raises(ValidationError, match="undefined"):
         chase(

@@ -5,7 +5,7 @@ import icepool
 import pytest
 
 from gm_assist.rules.dice.satasupe import Check, action_check, check_odds, temper_check, temper_odds
-from tests.games.satasupe.rules.table import GUN, covers, duel
+from tests.games.satasupe.rules.table import GUN, duel
 
 
 def rolled(step, dice):
@@ -31,7 +31,6 @@ def test_every_published_case(outside):
         assert {name: result[name] for name in case["expect"]} == case["expect"], case["id"]
 
 
-@covers("B1", "B2", "B3", "B4", "B5", "B10")
 @pytest.mark.parametrize(
     ("check", "dice", "level", "fumble", "hissatsu"),
     [
@@ -52,7 +51,6 @@ def test_an_action_check(check, dice, level, fumble, hissatsu):
     assert (result.success_level, result.fumble, result.hissatsu_usable) == (level, fumble, hissatsu)
 
 
-@covers("B6")
 def test_a_temper_check():
     results = [rolled(temper_check(7, 1), dice) for dice in ([6, 6], [2, 4], [1, 1])]
     assert [(each.result, each.value_change) for each in results] == [("激", -1), ("迷", 0), ("律", 1)]
@@ -90,7 +88,6 @@ def test_the_odds_equal_icepools(check):
     assert sum(odds.levels) == 1
 
 
-@covers("B7")
 def test_each_serious_wound_costs_a_roll_but_one_is_always_left():
     table = duel(ours={"attack": 4})
     assert (table["葵"].body_points, table["葵"].mind_points) == (10, 10)
@@ -100,14 +97,12 @@ def test_each_serious_wound_costs_a_roll_but_one_is_always_left():
     assert table.amend(葵_攻撃力=1).aim("賊を撃つ").check.max_rolls == 1
 
 
-@covers("B8")
 def test_effort_buys_rolls():
     table = duel().act("賊を撃つ 気合2", "66 66 12")
     assert (table["葵"].mind_points, table["賊"].body_points) == (8, 6)
     assert table.refusal("賊を撃つ 気合8") == "too_much_effort"
 
 
-@covers("B8")
 def test_a_fumble_is_reversed_if_the_price_can_be_paid():
     ours = {"attack": 3, "stance": {"reverses": True}}
     table = duel(ours=ours).act("賊を撃つ", "66 11 4")
@@ -116,17 +111,15 @@ def test_a_fumble_is_reversed_if_the_price_can_be_paid():
     assert (table["葵"].mind_points, table["賊"].body_points) == (3, 10)
 
 
-@covers("B9")
 def test_melee_damage_adds_destruction():
     club = {"name": "棍棒", "aim": 7, "damage": -1, "adds_destroy": True, "reach": "格闘"}
     assert duel("C2", "C2", {"weapons": [club], "destroy": 4}).act("賊を殴る", "34")["賊"].body_points == 6
 
 
-@covers("B11")
 def test_features_are_shown_and_the_gm_rules_on_a_hissatsu():
     table = duel(ours={"weapons": [GUN | {"features": ["必殺11", "弾数6"]}]})
     table.act("賊を撃つ", "56", answers=["精神点-2"])
-    assert "◇特殊機能【必殺11・弾数6】" in table.lines
+    assert "　特殊機能：必殺11・弾数6" in table.lines
     assert (table["賊"].body_points, table["賊"].mind_points) == (7, 8)
 
 
@@ -138,6 +131,5 @@ def test_the_gms_labelled_modifier_is_itemised_until_removed():
     assert table.difficulty("賊を撃つ") == 7
 
 
-@covers("B8")
 def test_a_plain_failure_is_not_reversed():
     assert duel(ours={"stance": {"reverses": True}}).act("賊を撃つ", "12")["葵"].mind_points == 10

@@ -1,7 +1,7 @@
 import pytest
 
 from gm_assist.games.satasupe.rules.facts import Moved, RowRolled, Tempered
-from tests.games.satasupe.rules.table import GUN, KNIFE, Table, always, covers, duel, fight, foe, hero
+from tests.games.satasupe.rules.table import GUN, KNIFE, Table, always, duel, fight, foe, hero
 
 SAVING, JUMPING = {"saves": True}, {"saves": True, "jump_from": 1}
 
@@ -13,7 +13,6 @@ def shot(damage, stance=None, objects=None, **theirs):
     return duel(ours=ours, theirs={"stance": stance} | theirs, objects=objects, **rest)
 
 
-@covers(59, 60, 61)
 def test_every_blow_is_saved_against_with_body():
     table = shot(6, SAVING, body=3).act("賊を撃つ", "34 33 23 66")
     assert table.checks[1][:2] == (3, 6)
@@ -21,7 +20,6 @@ def test_every_blow_is_saved_against_with_body():
     assert len(table.act("賊を撃つ", "34 66 66 66 66").checks) == 2
 
 
-@covers("G22")
 def test_a_save_at_its_limits():
     assert shot(2, SAVING, body=5).act("賊を撃つ", "34 13 14 14")["賊"].body_points == 10
     fumbled = shot(4, SAVING, body=2).act("賊を撃つ", "34 66 11")
@@ -31,7 +29,6 @@ def test_a_save_at_its_limits():
     assert len(shot(4).act("賊を撃つ", "34").checks) == 1
 
 
-@covers(62, 65, "G23")
 def test_a_jump_cancels_all_damage_once_a_round():
     table = shot(4, JUMPING, body=3).act("賊を撃つ", "34 12 23")
     assert (table.checks[1].fumble_rate, table["賊"].body_points) == (2, 10)
@@ -39,7 +36,6 @@ def test_a_jump_cancels_all_damage_once_a_round():
     assert "jumped" in table.next_round().act("賊を撃つ", "34 23").events
 
 
-@covers("G23")
 def test_a_failed_jump_is_spent_and_a_hopeless_one_is_not_tried():
     table = shot(4, JUMPING).act("賊を撃つ", "34 22")
     assert (table["賊"].body_points, table["賊"].footing.jumped) == (6, True)
@@ -48,14 +44,12 @@ def test_a_failed_jump_is_spent_and_a_hopeless_one_is_not_tried():
     assert (table["葵"].body_points, table.cell()) == (10, "C3")
 
 
-@covers(63)
 def test_no_jump_against_a_charge_or_a_counter():
     assert "jumped" not in shot(4, JUMPING).act("賊に突撃", "34 66").events
     table = duel(ours={"stance": JUMPING}, theirs={"stance": {"counters": True}}).act("賊に突撃", "12 66 66")
     assert table["葵"].body_points == 8
 
 
-@covers(64, "G24")
 def test_the_attacker_moves_a_jumper():
     objects = {"C7": "障害物", "C8": "障害物、ダメージ源"}
     table = shot(4, JUMPING, objects).act("賊を撃つ", "34 66 1 12")
@@ -66,28 +60,24 @@ def test_the_attacker_moves_a_jumper():
     assert shot(4, JUMPING, objects).act("賊を撃つ 強制移動しない", "34 66").told(Moved) == []
 
 
-@covers(66, 68, 69, 70, 71, "G1")
 @pytest.mark.parametrize(("dice", "morale"), [("44", ""), ("24", "律"), ("34", "迷")])
 def test_falling_to_half_calls_for_morale(dice, morale):
     assert shot(5).act("賊を撃つ", f"34 {dice}")["賊"].footing.morale == morale
     assert shot(4).act("賊を撃つ", "34").told(Tempered) == []
 
 
-@covers("G1")
 def test_morale_is_skipped_at_zero_and_its_pool_is_a_house_rule():
     assert shot(10).act("賊を撃つ", "34 34").told(Tempered) == []
     table = shot(5, rules={"morale_pool": "mind"}).act("賊を撃つ", "34")
     assert table.act("その他:怯える", "24", answers=["精神点-5"])["葵"].footing.morale == "律"
 
 
-@covers(67, "G25")
 def test_morale_is_checked_only_on_crossing_the_line():
     table = shot(2, body_points=5).act("賊を撃つ", "34")
     assert table.told(Tempered) == []
     assert len(table.amend(賊_肉体点=6).act("賊を撃つ", "34 44").told(Tempered)) == 1
 
 
-@covers(44, 70, "G26")
 def test_lost_nerve_bars_attacks_until_a_retry():
     assert duel().refusal("気合入れ") == "nerve_intact"
     table = duel().amend(葵_モラル="律")
@@ -97,7 +87,6 @@ def test_lost_nerve_bars_attacks_until_a_retry():
     assert table.amend(葵_モラル="律").act("気合入れ", "34")["葵"].footing.morale == "迷"
 
 
-@covers(71, "G26")
 def test_a_bewildered_character_has_no_turn_and_only_plain_saves_until_the_fight_ends():
     table = shot(4, JUMPING).amend(賊_モラル="迷")
     assert table.order == ["葵"]
@@ -105,7 +94,6 @@ def test_a_bewildered_character_has_no_turn_and_only_plain_saves_until_the_fight
     assert table.step(None)["賊"].footing.morale == ""
 
 
-@covers(72, 73, "G27")
 @pytest.mark.parametrize(
     ("effect", "points", "able", "dead"),
     [("気絶", 0, False, False), ("死亡", 0, False, True), ("無傷", 7, True, False)],
@@ -123,7 +111,6 @@ def test_the_dying_die_when_the_turn_passes_untreated():
     assert wounded().step("賊:肉体点+1").step("ターンを進める")["賊"].able
 
 
-@covers(73, 74, 75, "G27")
 def test_the_incapacitated_do_nothing_until_both_pools_recover():
     table = fight(hero(at="C2"), foe(at="C6", stance=JUMPING | {"counters": True})).amend(賊_精神点=0)
     assert table.order == ["葵"]
@@ -132,7 +119,6 @@ def test_the_incapacitated_do_nothing_until_both_pools_recover():
     assert table.amend(賊_肉体点=1).order == ["賊"]
 
 
-@covers("G27")
 @pytest.mark.parametrize(("dice", "points"), [("45", 1), ("44", 0)])
 def test_a_mortal_wound_row_may_call_for_a_check(dice, points):
     tables = {"致命傷表": always("判定:精神9", "成功:肉体点+1", "失敗:気絶")}
@@ -151,18 +137,15 @@ def test_a_pasted_mortal_wound_row_is_suggested_to_knock_out():
     )
 
 
-@covers(62, 66)
 def test_outside_a_fight_nobody_jumps_or_checks_morale():
     table = Table("イベント", hero(stance=JUMPING)).step().step("葵:ダメージ7", dice="66")
     assert (table["葵"].body_points, table.told(Tempered)) == (4, [])
 
 
-@covers(59)
 def test_a_harmless_hit_needs_no_save():
     assert len(shot(0, SAVING).act("賊を撃つ", "34").checks) == 1
 
 
-@covers(64, "G24")
 def test_a_jumper_is_pushed_only_by_a_foe_and_into_view():
     friends = fight(hero(at="C2"), hero("茜", "C6", JUMPING), foe(), objects={"C7": "ダメージ源"})
     assert friends.act("茜を撃つ", "34 66").cell("茜") == "C6"
@@ -170,7 +153,6 @@ def test_a_jumper_is_pushed_only_by_a_foe_and_into_view():
     assert shot(4, JUMPING, walled).act("賊を撃つ", "45 66").cell("賊") == "C5"
 
 
-@covers(75)
 def test_only_body_points_save_the_dying():
     table = shot(12, tables={"致命傷表": always("瀕死")}).act("賊を撃つ", "34 34").step(None)
     assert table.step("賊:精神点+1").step("ターンを進める")["賊"].dead

@@ -1,7 +1,8 @@
 import pytest
 
+from gm_assist.games.satasupe.rules.facts import Moved
 from gm_assist.games.satasupe.rules.moving import reach
-from tests.games.satasupe.rules.table import GUN, TRUCK, covers, duel, fight, foe, hero
+from tests.games.satasupe.rules.table import GUN, TRUCK, duel, fight, foe, hero
 
 
 def driving(*others, riders=("葵",), speed=1, **rest):
@@ -9,7 +10,6 @@ def driving(*others, riders=("葵",), speed=1, **rest):
     return fight(driver, *others or [foe(at="C6")], crews=[{"vehicle": "軽トラ", "riders": riders}], **rest)
 
 
-@covers(19, 20)
 def test_a_move_is_two_orthogonal_steps():
     table = duel()
     assert sorted(map(str, reach(table.state, table["葵"]))) == [
@@ -30,7 +30,6 @@ def test_a_move_is_two_orthogonal_steps():
     assert table.act("D3へ移動").cell() == "D3"
 
 
-@covers(21, 88, 91)
 @pytest.mark.parametrize("wall", ["壁", "銃眼"])
 def test_walls_are_walked_round(wall):
     table = duel(objects={"C2東": wall})
@@ -38,7 +37,6 @@ def test_walls_are_walked_round(wall):
     assert table.act("C3へ全力移動").cell() == "C3"
 
 
-@covers(22, 23, 24, "G14")
 def test_a_sprint_is_up_to_four_and_hard_to_hit_for_the_round():
     table = duel(there="H2")
     assert table.refusal("C7へ全力移動") == "too_far"
@@ -50,7 +48,6 @@ def test_a_sprint_is_up_to_four_and_hard_to_hit_for_the_round():
     assert table.next_round().difficulty("葵を撃つ", by="賊") == 7
 
 
-@covers(25, 27)
 def test_a_charge_crosses_any_distance_and_attacks():
     table = fight(hero(at="A1"), hero("茜", "H1"), foe(at="H11"))
     assert table.refusal("茜に突撃") == "cannot_charge"
@@ -63,7 +60,6 @@ def test_a_charge_is_made_with_a_gun_only_for_want_of_a_blade():
     assert duel(ours={"weapons": [GUN]}).action("賊に突撃").gear == ("拳銃",)
 
 
-@covers(26, "G15")
 @pytest.mark.parametrize(
     "objects",
     [
@@ -79,7 +75,6 @@ def test_objects_on_the_line_bar_a_charge(objects):
     assert duel(objects=objects).refusal("賊に突撃") == "charge_blocked"
 
 
-@covers(26, "G15")
 def test_what_else_bars_a_charge_and_what_does_not():
     table = fight(hero(at="C2"), hero("茜", "C4"), foe(at="C6"))
     assert table.refusal("賊に突撃") == "charge_blocked"
@@ -90,12 +85,10 @@ def test_what_else_bars_a_charge_and_what_does_not():
     assert duel(objects={"C6": "ダメージ源"}).act("賊に突撃", "1 12")["葵"].body_points == 6
 
 
-@covers("G5", 78)
 def test_obstacles_at_the_ends_only_make_a_charge_harder():
     assert duel(objects={"C2": "障害物", "C6": "障害物"}).difficulty("賊に突撃") == 7 + 2 - 1
 
 
-@covers(28, 29, "G16")
 def test_leaving_a_melee_costs_one_cell_in_all():
     def melee(**others):
         return fight(hero(at="C2"), foe(at="C2"), foe("鬼", "C2"), foe("狼", "C3"), **others)
@@ -105,16 +98,27 @@ def test_leaving_a_melee_costs_one_cell_in_all():
     assert table.refusal("狼に突撃") == "charge_from_melee"
     assert melee(rules={"charge_from_melee": True}).refusal("狼に突撃") is None
     assert table.amend(賊_肉体点=0, 鬼_モラル="律").refusal("A2へ移動") == "too_far"
-    assert table.amend(鬼_モラル="迷").act("C4へ移動").cell() == "C4"
+    assert table.amend(鬼_モラル="迷").act("A2へ移動").cell() == "A2"
 
 
-@covers(98)
+@pytest.mark.parametrize(("revision", "refusal"), [(1, None), (2, "too_far")])
+def test_passing_through_an_enemy_costs_a_cell(revision, refusal):
+    table = duel("A1", "A2", layout={"height": 1}, revision=revision)
+    assert (table.refusal("A5へ全力移動"), table.refusal("A3へ移動")) == (refusal, refusal)
+    assert (table.refusal("A4へ全力移動"), table.refusal("A2へ移動")) == (None, None)
+    assert table.amend(賊_肉体点=0).refusal("A5へ全力移動") is None
+
+
+def test_a_move_goes_round_an_enemy_where_that_is_as_short():
+    (move,) = duel("A1", "A2").act("B2へ移動").told(Moved)
+    assert list(map(str, move.path)) == ["A1", "B1", "B2"]
+
+
 def test_a_rider_is_two_slower_but_at_least_one():
     assert driving(foe(at="C6", initiative=8)).order == ["賊", "葵"]
     assert driving(foe(at="C6", initiative=0), ours={"initiative": 1}).order == ["葵", "賊"]
 
 
-@covers(99, 100, "G35")
 def test_only_the_driver_moves_the_vehicle_and_riders_act_on_their_own():
     table = driving(hero("茜"), foe(at="C9", initiative=1), riders=("葵", "茜"))
     assert table.refusal("C3へ移動", by="茜") == "passenger"
@@ -123,7 +127,6 @@ def test_only_the_driver_moves_the_vehicle_and_riders_act_on_their_own():
     assert table.act("賊を撃つ", "34", by="茜")["賊"].body_points == 7
 
 
-@covers(101, "G35")
 def test_a_vehicles_sprint_has_an_exact_length_and_never_doubles_back():
     table = driving(hero("茜"), foe(at="H9", initiative=1), riders=("葵", "茜"))
     assert table.refusal("C6へ全力移動") == table.refusal("C8へ全力移動") == "no_exact_path"
@@ -134,7 +137,6 @@ def test_a_vehicles_sprint_has_an_exact_length_and_never_doubles_back():
     assert corridor.refusal("C5へ全力移動") == "no_exact_path"
 
 
-@covers(102, 104, 105, 106)
 def test_ramming():
     table = driving(ours={"attack": 2}, speed=2).act("賊に突撃して体当たり", "66 45 11")
     assert (table.checks[0].difficulty, table.cell(), table["賊"].body_points) == (9, "C6", 6)
@@ -143,7 +145,6 @@ def test_ramming():
     assert duel("C2", "C2").refusal("賊に体当たり") == "cannot_ram"
 
 
-@covers("G35")
 @pytest.mark.parametrize(("allowed", "refusal"), [(True, None), (False, "cannot_ram")])
 def test_whether_passengers_ram_is_a_house_rule(allowed, refusal):
     table = driving(
@@ -152,13 +153,11 @@ def test_whether_passengers_ram_is_a_house_rule(allowed, refusal):
     assert table.refusal("賊に体当たり", by="茜") == refusal
 
 
-@covers(107)
 def test_the_driver_aims_worse():
     table = driving(hero("茜"), foe(at="C6", initiative=1), riders=("葵", "茜"))
     assert (table.difficulty("賊を撃つ"), table.difficulty("賊を撃つ", by="茜")) == (8, 7)
 
 
-@covers(103, 108, "G35")
 def test_a_rider_cannot_jump_but_the_frame_shields_after_the_save():
     table = driving(ours={"stance": {"jump_from": 1, "saves": True}, "body": 2})
     assert table.act("葵を撃つ", "34 66 66", by="賊")["葵"].body_points == 10
@@ -166,7 +165,6 @@ def test_a_rider_cannot_jump_but_the_frame_shields_after_the_save():
     assert table.act("葵を撃つ", "34 12 12", by="賊")["葵"].body_points == 9
 
 
-@covers(109)
 def test_boarding_and_leaving_go_with_the_move():
     table = fight(hero(at="C2", vehicles=[TRUCK]), foe(at="C9"), crews=[{"vehicle": "軽トラ", "at": "C3"}])
     assert table.refusal("軽トラに乗る") == table.refusal("乗物から降りる") == "cannot_mount"

@@ -1,7 +1,7 @@
 import pytest
 
 from gm_assist.messages import UserError
-from tests.games.satasupe.rules.table import GUN, TRUCK, covers, duel, fight, foe, hero
+from tests.games.satasupe.rules.table import GUN, TRUCK, duel, fight, foe, hero
 
 INDOORS = {"indoors": True}
 BUILDER = {"crime": 6}
@@ -11,7 +11,6 @@ def dealing(damage):
     return {"weapons": [GUN | {"damage": damage - 1}]}
 
 
-@covers(46, 77, 79, 82, 84, 86, 88, 91, 92, 93, 95, "G28")
 @pytest.mark.parametrize(
     ("thing", "strength", "place"),
     [
@@ -35,13 +34,11 @@ def test_placing_needs_the_objects_strength(thing, strength, place):
     assert (placed(strength - 1), placed(strength)) == (False, True)
 
 
-@covers(46, 77)
 def test_placing_uses_the_better_of_crime_and_culture():
     table = duel(ours={"culture": 3}).act("障害物を置く", "12 45")
     assert (table.checks[0][:3], table.things("C2")) == ((3, 9, 1), ["障害物"])
 
 
-@covers(83, 90, "G28")
 @pytest.mark.parametrize(
     ("thing", "dice"), [("拠点", "66" * 2), ("東に壁", "66" * 4), ("東に銃眼", "66" * 4)]
 )
@@ -53,7 +50,6 @@ def test_some_are_built_from_an_obstacle(thing, dice):
     assert table.refusal("壁を配置") == "needs_edge"
 
 
-@covers(77, 78)
 def test_an_obstacle_slows_and_shelters():
     table = duel(objects={"C3": "障害物", "C6": "障害物"})
     assert (table.refusal("C3へ移動"), table.refusal("C4へ移動")) == (None, "too_far")
@@ -61,13 +57,11 @@ def test_an_obstacle_slows_and_shelters():
     assert table.amend(葵_位置="C6").difficulty("賊に格闘") == 7
 
 
-@covers(79)
 def test_one_light_and_only_indoors():
     assert duel().refusal("照明を配置") == "one_light"
     assert duel(objects={"A1": "照明"}, layout=INDOORS).refusal("照明を配置") == "one_light"
 
 
-@covers(80)
 def test_darkness_is_cover_for_all_without_goggles():
     table = duel(
         ours=dealing(7), theirs={"items": [{"name": "ゴーグル"}]}, objects={"A1": "照明"}, layout=INDOORS
@@ -76,14 +70,12 @@ def test_darkness_is_cover_for_all_without_goggles():
     assert (table.difficulty("賊を撃つ"), table.difficulty("葵を撃つ", by="賊")) == (9, 7)
 
 
-@covers(81)
 def test_the_enemy_restores_its_own_lights():
     table = duel(ours=dealing(7), objects={"A1": "照明"}, layout=INDOORS | {"enemy_owned": True})
     assert table.act("照明を撃つ", "34 2").next_round().difficulty("賊を撃つ") == 9
     assert table.next_round().difficulty("賊を撃つ") == 7
 
 
-@covers(82, "G29")
 def test_a_fort_raises_a_stat_by_its_able_occupants():
     quick = hero("茜", "C2", {"fort": "反応力"}, initiative=8)
     table = fight(hero(at="C2"), quick, hero("楓", "C2", body_points=0), foe(at="C6"), objects={"C2": "拠点"})
@@ -92,7 +84,6 @@ def test_a_fort_raises_a_stat_by_its_able_occupants():
     assert table.aim("C3へ移動して賊を撃つ").check.max_rolls == 1
 
 
-@covers(84)
 def test_a_hazard_strikes_only_on_entering():
     table = duel(objects={"C3": "ダメージ源"})
     assert table.act("D3へ移動")["葵"].body_points == 10
@@ -105,13 +96,11 @@ def test_one_felled_on_the_way_goes_no_further():
     assert (table.cell(), table.checks) == ("C3", [])
 
 
-@covers(85)
 def test_a_placed_hazard_adds_its_level():
     table = duel(there="C3", ours={"crime": 4}, theirs={"temper": 2}).act("ダメージ源を配置", "66" * 4)
     assert table.act("C2へ移動", "2 44", by="賊")["賊"].body_points == 10 - (2 + 4)
 
 
-@covers(86, 87, "G30")
 def test_a_blast():
     victims = foe(at="B5", stance={"saves": True}, body=2), foe("鬼", "D7"), foe("狼", "C8"), foe("蛇", "C7")
     table = fight(hero(at="C2", **dealing(8)), *victims, objects={"C6": "爆発物", "C6東": "壁"})
@@ -119,7 +108,6 @@ def test_a_blast():
     assert [table[name].body_points for name in "賊鬼狼蛇"] == [10 - (6 - 3 - 1), 10 - (6 - 2), 10, 10]
 
 
-@covers("G30")
 def test_blasts_chain_once_each_and_the_frame_comes_last():
     objects = {"C5": "爆発物", "C6": "爆発物", "B5": "障害物", "B6": "水場"}
     crews = [{"vehicle": "軽トラ", "riders": ["賊"]}]
@@ -129,14 +117,12 @@ def test_blasts_chain_once_each_and_the_frame_comes_last():
     assert table["賊"].body_points == 8
 
 
-@covers(89, "G34")
 def test_the_gms_walls_and_marked_objects_stand():
     table = duel(ours=dealing(9), objects={"C4東": "壁", "C3南": "壁(急造)", "A2": "水場(不壊)"})
     assert table.refusal("C4東の壁を撃つ") == table.refusal("水場を撃つ") == "no_such_object"
     assert table.act("C3南の壁を撃つ", "34").things("C3南") == []
 
 
-@covers(91, "G31")
 def test_a_loophole_serves_only_its_two_cells():
     table = duel(objects={"C2東": "銃眼"})
     assert table.difficulty("賊を撃つ") == 7
@@ -144,13 +130,11 @@ def test_a_loophole_serves_only_its_two_cells():
     assert table.amend(賊_位置="C3").refusal("葵を撃つ", by="賊") is None
 
 
-@covers(92)
 def test_water_hampers_a_jump():
     table = duel(theirs={"stance": {"jump_from": 1}}, objects={"C6": "水場"}).act("賊を撃つ", "34 23")
     assert (table.checks[1].difficulty, table["賊"].body_points) == (3 + 3, 7)
 
 
-@covers(93, "G32")
 def test_a_slip_zone_carries_whoever_enters():
     belt = {"C3-F3": "スリップゾーン南"}
     assert duel(objects=belt).act("C3へ移動").cell() == "F3"
@@ -160,13 +144,11 @@ def test_a_slip_zone_carries_whoever_enters():
     assert duel(objects={"C3": "スリップゾーン東", "C4": "スリップゾーン西"}).act("C3へ移動").cell() == "C3"
 
 
-@covers(94, "G32")
 def test_a_placed_slip_zone_is_as_long_as_its_level():
     table = duel(ours={"crime": 5}).act("南にスリップゾーンを配置", "66" * 5)
     assert list(table.state.diorama.things) == ["C2", "D2", "E2", "F2", "G2"]
 
 
-@covers(95, "G33")
 def test_an_exit_costs_a_step_and_ends_ones_fight():
     exits = {"C1西": "退路"}
     assert not duel("C4", objects=exits).act("退路から離脱")["葵"].present
@@ -176,7 +158,6 @@ def test_an_exit_costs_a_step_and_ends_ones_fight():
         duel().amend(辺_C4東="退路")
 
 
-@covers(96, 97, "G34")
 def test_an_object_breaks_only_to_one_big_enough_hit():
     table = (
         duel(ours=dealing(5), objects={"C4": "障害物"}).act("障害物を撃つ", "34").act("障害物を撃つ", "34")

@@ -1,9 +1,9 @@
 import pytest
 
-from gm_assist.games.satasupe.odds import note
+from gm_assist.games.satasupe.odds import action_hint
 from gm_assist.games.satasupe.rules.facts import RowRolled, Tempered, total
 from gm_assist.games.satasupe.rules.romance import approach_plan, lovers
-from tests.games.satasupe.rules.table import GUN, Table, always, covers, duel, fight, foe, hero
+from tests.games.satasupe.rules.table import GUN, Table, always, duel, fight, foe, hero
 
 SUITOR, ADMIRER = {"love": 5, "looks": "知的"}, {"likes_looks": "知的"}
 MASTER = {"love": 3, "captives": ["賊"]}
@@ -21,7 +21,6 @@ def difficulty(table):
     return total(approach_plan(table.state, table["葵"], table["賊"], "デート").difficulty)
 
 
-@covers(136, "G41")
 def test_who_may_court_whom():
     assert romance(theirs={"sex": "女性"}).refusal("賊とデート") == "same_sex"
     assert romance(theirs={"sex": "♀"}).refusal("賊とデート") == "same_sex"
@@ -40,7 +39,6 @@ def test_only_stated_adults(age):
     assert romance(None, {"age": age}, foe("鬼")).refusal("賊とデート") == "adults_only"
 
 
-@covers(137, 138, 139, 147, 148)
 def test_a_date():
     table = romance({"love": 3}, {"love": 2}).step("賊とデート", dice="34 34 33 34")
     assert tables(table) == [("葵", "遭遇表"), ("賊", "遭遇表")]
@@ -48,20 +46,17 @@ def test_a_date():
     assert (table["葵"].captives, table["賊"].acted, table.state.scene) == (["賊"], True, None)
 
 
-@covers(138)
 def test_a_date_needs_planning_time_and_consent():
     assert duel().refusal("賊とデート") == "not_now"
     assert romance().amend(賊_行動済み="はい").refusal("賊とデート") == "no_date"
     assert romance().amend(賊_方針="デートに応じない").refusal("賊とデート") == "no_date"
 
 
-@covers(40)
 def test_readying_is_free_while_planning():
     table = romance().step("ナイフを準備", "何もしない")
     assert (table["葵"].ready, len(table.asked)) == (["ナイフ"], 2)
 
 
-@covers(135, 140, "G6", "G46")
 def test_a_confession_is_a_support_action_and_needs_three():
     assert duel().refusal("賊に告白") == "not_their_type"
     table = duel(ours=SUITOR, theirs=ADMIRER).act("賊に告白", "66 66 12 12 12")
@@ -70,7 +65,6 @@ def test_a_confession_is_a_support_action_and_needs_three():
     assert table.state.kind == "血戦"
 
 
-@covers(141, 171, "G42")
 def test_a_confession_may_backfire():
     lost = romance(SUITOR, ADMIRER).step("賊に告白", dice="34 12 12 12 12")
     assert (lost["葵"].captives, lost["賊"].captives) == ([], ["葵"])
@@ -79,7 +73,6 @@ def test_a_confession_may_backfire():
     assert lovers(both["葵"], both["賊"])
 
 
-@covers(142, 143, "G43", "G46")
 def test_a_kiss_interrupts_on_passion():
     def wounded(dice):
         return duel(ours={"love": 4}, theirs={"body_points": 6}).act(
@@ -92,13 +85,11 @@ def test_a_kiss_interrupts_on_passion():
     assert (table.cell(), table["葵"].captives) == ("C6", ["賊"])
 
 
-@covers(142)
 def test_a_kiss_interrupts_an_approach():
     table = romance(SUITOR, ADMIRER | {"love": 4, "stance": {"kiss": "葵"}})
     assert table.step("賊に告白", dice="66" * 4 + "12" * 5)["賊"].captives == ["葵"]
 
 
-@covers(144, 145, 146, "G43")
 def test_pinning():
     assert romance(SUITOR, None, hero("茜")).refusal("賊を押し倒す") == "onlookers"
     hidden = fight(hero(at="C2"), foe(at="C2"), hero("茜", "C6"), objects={"C4東": "壁"})
@@ -108,7 +99,6 @@ def test_pinning():
     assert romance(SUITOR).step("賊を押し倒す", dice="66" * 5)["賊"].acted
 
 
-@covers(149)
 def test_a_fumble_rolls_the_table_which_may_start_a_fight():
     rows = [{"on": list(range(2, 13)), "text": "…", "effects": ["逆トリコ", "血戦"]}]
     table = romance(SUITOR, ADMIRER, tables={"ロマンスファンブル表": {"rows": rows}}).step(
@@ -117,7 +107,6 @@ def test_a_fumble_rolls_the_table_which_may_start_a_fight():
     assert (table["賊"].captives, table.step().state.kind) == (["葵"], "血戦")
 
 
-@covers(150, 151, "G44")
 def test_hobbies_and_tastes_help():
     ours, theirs = {"hobbies": ["酒", "猫", "本"]}, {"hobbies": ["猫", "酒"], "love": 5}
     assert difficulty(romance(ours, theirs)) == 8
@@ -125,7 +114,6 @@ def test_hobbies_and_tastes_help():
     assert difficulty(romance(SUITOR, ADMIRER | {"likes_age": "年下", "age": 25, "love": 5})) == 9
 
 
-@covers(152, 153, "G44")
 def test_other_bonds_hinder():
     rival = hero("茜", captives=["賊"])
     assert difficulty(romance(None, None, rival)) == 6 + 1
@@ -136,14 +124,12 @@ def test_other_bonds_hinder():
     assert difficulty(romance(MASTER, {"captives": ["葵"]})) == 6
 
 
-@covers(154, "G45")
 def test_at_the_cap_a_bond_is_warned_of_and_not_recorded():
     table = romance({"captives": ["鬼"]}, None, foe("鬼"))
-    assert "上限" in note(table.state, table["葵"], table.action("賊とデート"))
+    assert "上限" in action_hint(table.state, table["葵"], table.action("賊とデート")).note
     assert table.step("賊とデート", dice="34 34 66")["葵"].captives == ["鬼"]
 
 
-@covers(155, 156, 157, "G46", "G47")
 @pytest.mark.parametrize("dice", ["34", "44"])
 def test_a_granted_request_hands_over_the_round(dice):
     table = fight(hero(at="C2", **MASTER), foe(at="C6"), foe("鬼", "C9"))
@@ -156,7 +142,6 @@ def test_a_granted_request_hands_over_the_round(dice):
     assert (table.state.round, table["賊"].master) == (2, "")
 
 
-@covers(155, 157)
 def test_a_request_while_planning_lasts_the_turn_and_needs_a_fresh_master():
     table = romance(MASTER).step("賊にお願い", dice="44")
     assert table.step("ロマンス:葵/賊").step().events == ["has_acted"]
@@ -164,14 +149,12 @@ def test_a_request_while_planning_lasts_the_turn_and_needs_a_fresh_master():
     assert not table.step("ターンを進める").state.played(table["賊"])
 
 
-@covers(158)
 def test_one_who_has_acted_obeys_on_its_next_turn():
     table = duel(ours=MASTER).amend(賊_行動済み="はい").act("賊にお願い", "44")
     assert table.next_round()["賊"].master == "葵"
     assert table.next_round()["賊"].master == ""
 
 
-@covers(159, 161, "G47", "B11")
 def test_a_refusal_holds_for_the_day():
     table = romance(MASTER).step("賊にお願い", dice="12")
     assert (table["賊"].master, table["葵"].captives) == ("", ["賊"])
@@ -180,7 +163,6 @@ def test_a_refusal_holds_for_the_day():
     assert romance(MASTER, {"stance": {"resists": False}}).step("賊にお願い")["賊"].master == "葵"
 
 
-@covers(160, "G47")
 def test_five_under_frees_the_captive_and_ends_the_pair():
     table = romance(MASTER, {"captives": ["葵"]}).step("賊に秘密のお願い", dice="13")
     assert not lovers(table["葵"], table["賊"])
@@ -188,7 +170,6 @@ def test_five_under_frees_the_captive_and_ends_the_pair():
     assert (table["葵"].captives, table["賊"].sheet.temper) == (["賊"], 7)
 
 
-@covers(162, 163, 164, 165, "G47")
 @pytest.mark.parametrize(
     ("wishes", "modifier"),
     [
@@ -207,7 +188,6 @@ def test_what_is_asked_moves_the_roll(wishes, modifier):
     assert len(table["葵"].sheet.items) == (wishes == "壺")
 
 
-@covers(166, 167, "G48")
 def test_breaking_up():
     assert duel(ours=MASTER).refusal("賊と別れる") == "not_now"
     assert romance(MASTER, None, foe("鬼"), absent=["賊"]).refusal("賊と別れる") == "no_such_target"
@@ -218,7 +198,6 @@ def test_breaking_up():
     assert (table["葵"].captives, tables(table)) == (["賊"], [])
 
 
-@covers(168, "G48")
 def test_breaking_up_among_several_needs_their_number():
     def parting(dice):
         return romance({"love": 2, "captives": ["賊", "鬼"]}, None, foe("鬼")).step("賊と別れる", dice=dice)
@@ -227,7 +206,6 @@ def test_breaking_up_among_several_needs_their_number():
     assert parting("66 66")["葵"].captives == ["鬼"]
 
 
-@covers(169, 170)
 def test_at_the_end_only_kept_bonds_stay():
     table = Table("イベント", hero(love=2, experience=1), foe(), foe("鬼")).amend(
         葵_トリコ="賊、鬼", 賊_トリコ="葵"
@@ -237,7 +215,6 @@ def test_at_the_end_only_kept_bonds_stay():
     assert table["鬼"].sheet.talents[0].name == "葵のトリコ"
 
 
-@covers(172, "G49")
 def test_comfort():
     assert romance(MASTER).refusal("賊と癒し合う") == "no_lover"
     table = romance(MASTER | {"mind_points": 4}, {"captives": ["葵"], "mind_points": 7, "trauma": 2})
@@ -245,7 +222,6 @@ def test_comfort():
     assert [(table[name].mind_points, table[name].acted) for name in "葵賊"] == [(7, True), (8, True)]
 
 
-@covers(173, 174, "G50")
 @pytest.mark.parametrize(("dice", "points"), [("34 34 12", 10 - (1 + 1 + 2)), ("12 34 12", 7), ("12 12", 10)])
 def test_a_combined_attack(dice, points):
     pair = hero(at="C2", captives=["蒼"]), hero("蒼", "C2", captives=["葵"])
@@ -257,13 +233,11 @@ def test_a_combined_attack(dice, points):
     assert table["蒼"].acted
 
 
-@covers(141)
 def test_only_a_confession_backfires():
     table = romance({"age": 18}, {"age": 18}).step("賊とデート", dice="34 34 34")
     assert (table["葵"].captives, table["賊"].captives) == (["賊"], [])
 
 
-@covers(137, 139)
 def test_a_target_must_be_there_and_still_standing():
     assert romance(None, None, foe("鬼"), absent=["鬼"]).refusal("鬼とデート") == "no_such_target"
     table = romance(None, {"mind_points": 1}, tables={"遭遇表": always("精神点-1")}).step(
@@ -272,12 +246,10 @@ def test_a_target_must_be_there_and_still_standing():
     assert (table.checks, table["葵"].captives) == ([], [])
 
 
-@covers(151)
 def test_the_same_age_is_a_taste_of_its_own():
     assert [difficulty(romance(None, {"likes_age": age})) for age in ("年上", "同い年", "年下")] == [6, 5, 6]
 
 
-@covers(173)
 def test_a_combined_attack_needs_a_willing_lover_and_another_target():
     pair = hero(at="C2", captives=["蒼"]), hero("蒼", "C2", captives=["葵"])
     table = fight(*pair, foe(at="C6")).act("1下げて待機")
@@ -286,7 +258,6 @@ def test_a_combined_attack_needs_a_willing_lover_and_another_target():
     assert table.amend(蒼_行動済み="いいえ", 蒼_モラル="律").refusal("賊に合体攻撃") == "no_partner"
 
 
-@covers(140, 141)
 def test_a_confession_needs_no_free_turn_and_does_not_backfire_on_other_totals():
     table = romance(SUITOR, ADMIRER).amend(賊_行動済み="はい").step("賊に告白", dice="66 66 66")
     assert (table["葵"].captives, table["賊"].captives) == (["賊"], [])
