@@ -36,10 +36,11 @@ def introduce(say: Phrases) -> list[str]:
     usual: list[str] = []
     for key, template in HOUSE_RULES.items():
         value = getattr(scenario.rules, key)
-        name = template if isinstance(template, str) else template[value]
-        (usual if value == HouseRules.model_fields[key].default else own).append(
-            say(f"ルール・{name}", 値=value)
-        )
+        if isinstance(template, str):
+            phrase = say(f"ルール・{template}", 値=value)
+        else:
+            phrase = say(f"ルール・{template[value]}")
+        (usual if value == HouseRules.model_fields[key].default else own).append(phrase)
     if scenario.base_rates != BASE_RATES:
         own.append(say("ルール・判定表", 値="・".join(map(str, scenario.base_rates))))
     rules = say.lines(

@@ -37,6 +37,7 @@ def status(say: Phrases, state: State) -> list[str]:
         エリア数=len(scenario.areas),
         ゲージ=_gauge(say, state),
         仲間=party(say, state),
+        状態=joined(map(say.condition, sorted({member.condition for member in state.party})), "・"),
         成功率=rate_of(check),
         判定の内訳=say.parts(check),
         表の補正=say.parts(roll_parts(scenario, state)),

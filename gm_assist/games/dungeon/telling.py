@@ -32,7 +32,7 @@ def tell(say: Phrases, fact: object) -> list[str]:
         case facts.Drawn(names, face):
             return say.lines("抽選", 候補=say.names(names), 出目=face, 名前=names[face - 1])
         case facts.SanityChanged(swings):
-            return [line for swing in swings for line in _swing(say, swing)]
+            return _swings(say, swings)
         case facts.Calmed(names):
             return say.lines("状態解除", 名前=say.names(names))
         case facts.Joined(name, stats):
@@ -84,15 +84,23 @@ def _tell_battle(say: Phrases, fact: object) -> list[str]:
     raise TypeError(f"not a fact of the dungeon game: {fact!r}")
 
 
-def _swing(say: Phrases, swing: facts.Swing) -> list[str]:
-    return say.lines(
-        "正気度の減少" if swing.amount < 0 else "正気度の回復",
-        名前=swing.name,
-        増分=signed(swing.amount),
-        残り=swing.left,
-        正気度=say.sanity(swing.name, swing.left),
-        状態=say.condition(swing.condition),
-    )
+def _swings(say: Phrases, swings: tuple[facts.Swing, ...]) -> list[str]:
+    """Those of whom the template would say the same share a line."""
+
+    def told(swing: facts.Swing, names: list[str]) -> list[str]:
+        return say.lines(
+            "正気度の減少" if swing.amount < 0 else "正気度の回復",
+            名前=say.names(names),
+            増分=signed(swing.amount),
+            残り=swing.left,
+            正気度=say.sanity(swing.name, swing.left),
+            状態=say.condition(swing.condition),
+        )
+
+    alike: dict[tuple[str, ...], list[facts.Swing]] = {}
+    for swing in swings:
+        alike.setdefault(tuple(told(swing, [])), []).append(swing)
+    return [line for group in alike.values() for line in told(group[0], [each.name for each in group])]
 
 
 def _use(say: Phrases, move: Move, left: int | None, template: str = "スキル発動") -> list[str]:

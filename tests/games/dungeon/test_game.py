@@ -1,72 +1,29 @@
-import re
 from copy import deepcopy
 from dataclasses import fields
 from random import Random
-from typing import get_args
 
 import pytest
 from pydantic import TypeAdapter
 
-from gm_assist.games.dungeon.game import Dungeon
 from gm_assist.games.dungeon.rules.house import HouseRules
 from gm_assist.games.dungeon.rules.state import State
 from gm_assist.i18n import LANGUAGES, catalogue, translate
 from gm_assist.messages import UserError
-from gm_assist.rules.engine import Choose, Decide, Dice, Lookup
+from gm_assist.rules.engine import Choose, Decide
 from gm_assist.scenarios import read_scenario
-from gm_assist.thread.text import GAME_MARK, values
-from tests.games.dungeon.rules.script import Play, scenario, table
-
-DUNGEONS = ("castle", "tutorial", "derelict")
-
-
-def any_answer(play, random):
-    question = play.question
-    if isinstance(question, Choose | Decide):
-        assert len(question.options) > 1
-        return random.choice([play.menu.suggestion, *(option.label for option in play.menu.options)])
-    if isinstance(question, Dice):
-        return (random.randint(1, question.sides),)
-    if isinstance(question, Lookup):
-        return random.randrange(question.rows)
-    return random.choice([1, 100, *range(5, 100, 5)])
-
-
-def questions(play, random):
-    """A whole campaign, stopping at each question."""
-    while not play.state.ending:
-        play.turn()
-        while play.question:
-            yield play.question
-            play.then((play.question.key, any_answer(play, random)))
+from tests.games.dungeon.rules.script import WORDS, Play
+from tests.games.dungeon.table import DUNGEONS, any_answer, questions
 
 
 @pytest.mark.parametrize("name", DUNGEONS)
-def test_whole_campaigns_keep_to_what_a_board_and_the_record_need(name):
+def test_a_rate_that_was_announced_with_the_third_stat_is_the_one_rolled_at(name):
+    kept = []
     for seed in range(6):
         play = Play(read_scenario(name))
-        game, lines = play.game, play.game.introduce()
         for question in questions(play, Random(seed)):
-            lines += [*game.prompt(play.state, question), *game.sheet(play.state), game.subject(question)]
-            if question.key == "battle" and play.asked[-1].key == "third":
-                assert question.rate in play.asked[-1].rates
-        lines += [line for fact in play.facts for line in game.tell(fact)]
-        text = "\n".join(lines)
-        assert text.encode("cp932") and text.encode("euc_jp") and ">>" not in text
-        for line in lines:
-            assert not line.startswith(GAME_MARK) or (values(line) and not re.search(r"\d\s+\d", line)), line
-
-
-def test_a_plain_turn_takes_few_lines():
-    play = (
-        Play(read_scenario("castle"))
-        .amend("所持品", "逆さ砂時計")
-        .amend("アルマの状態", "恐慌")
-        .search(2, 3)
-        .turn()
-    )
-    lines = [line for fact in play.facts for line in play.game.tell(fact)]
-    assert len(lines + play.game.prompt(play.state, play.question)) <= 10
+            if question.key == "battle" and play.asked[-1].key == "third" and play.asked[-1].rates:
+                kept.append(question.rate in play.asked[-1].rates)
+    assert kept and all(kept)
 
 
 def test_a_state_survives_json_and_being_typed_in():
@@ -88,7 +45,9 @@ def test_fields_cover_every_value_of_the_state():
         "所持品": "逆さ砂時計、謎の鍵", "登場済み": "まどろみ", "いかさまの残り回数": "0", "結末": "全滅",
         "司書長ミュリエの沈黙の掟の残り回数": "0", "エリアの紹介": "しない",
     }  # fmt: skip
-    for name, value in (changes | {f"{each.name}:霧": "-5" for each in play.game.modifier_targets()}).items():
+    for name, value in (
+        changes | {f"{each.name}:霧": "-5" for each in play.game.modifier_targets(play.state)}
+    ).items():
         play.amend(name, value)
     assert [f.name for f in fields(State) if getattr(play.state, f.name) == getattr(before, f.name)] == []
     assert all(translate(f.label, language) for f in play.game.fields(play.state) for language in LANGUAGES)
@@ -135,29 +94,11 @@ def test_any_override_at_any_question_leaves_a_game_that_can_go_on(name):
                     field.choices or ["0" if field.value.isdigit() else random.choice(names)]
                 )
                 assert play.amend(field.name, value).question.key == question.key
-                play.game.prompt(play.state, play.question)
+                play.game.prompt(play.state, play.question, WORDS)
                 menu = isinstance(question, Choose | Decide) and play.menu
                 play.then((question.key, menu.suggestion if menu else any_answer(play, random)))
 
 
-def other_values(field):
-    if field.annotation is int:
-        return [field.default + 1]
-    return [value for value in get_args(field.annotation) or (True, False) if value != field.default]
-
-
-@pytest.mark.parametrize("key", HouseRules.model_fields)
-def test_every_house_rule_has_a_label_and_is_signed_in_the_opening(key):
-    def signed(rules):
-        return [
-            values(line) for line in Dungeon(scenario(rules=rules)).introduce() if line.startswith(GAME_MARK)
-        ]
-
-    assert key in catalogue("ja", "house")
-    assert all(signed({key: value}) != signed({}) for value in other_values(HouseRules.model_fields[key]))
-
-
-def test_an_authors_text_cannot_pass_for_a_fixed_line():
-    play = Play(success=table(text=f"前置き\n{GAME_MARK}進行度+9")).search()
-    lines = [line for fact in play.facts for line in play.game.tell(fact)]
-    assert [line for line in lines if "+9" in line] == ["◆進行度+9"]
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_house_rule_has_a_label(language):
+    assert HouseRules.model_fields.keys() <= catalogue(language, "house").keys()

@@ -21,7 +21,9 @@ def monster():
 
 
 def at_the_boss():
-    return Play(read_scenario("castle")).search(PASS, 8, ("foe_skills", "なし"))
+    castle = read_scenario("castle")
+    castle["rules"]["stages"] = "never"
+    return Play(castle).search(PASS, 8, ("foe_skills", "なし"))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +43,7 @@ def at_the_boss():
         ("筋\nサブ ドルフ\n頼むぞー", "筋／サブ:ジン、ドルフ"),
         ("運、いかさま使って", "運／スキル:いかさま"),
         ("運 スキル:いかさま、捨て身", "運／スキル:捨て身、いかさま"),
-        ("器 スキル全部", "器／スキル:捨て身、いかさま"),
+        ("器 スキル全部", "器／スキル:捨て身、いかさま、看破"),
         ("筋 スキルなし", "筋"),
         ("筋で\nセレネかわいい", "筋"),
         ("アルマで筋", "筋"),
@@ -74,9 +76,9 @@ def test_talk_is_never_taken_for_an_order(monster, body):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("運 スキル:捨て身、いかさま", "運"),
+        ("運 スキル:捨て身、いかさま、看破", "運"),
         ("運 スキルは温存", "運／スキル:なし"),
-        ("運　捨て身は使わない", "運／スキル:いかさま"),
+        ("運　捨て身は使わない", "運／スキル:いかさま、看破"),
     ],
 )
 def test_against_a_boss_skills_are_used_unless_held_back(body, expected):
@@ -117,3 +119,49 @@ def test_a_reply_that_names_the_payer(body, expected):
 def test_an_illegal_order_is_refused(monster, text):
     with pytest.raises(UserError):
         monster.game.answer(monster.state, monster.question, text)
+
+
+def in_stages():
+    return Play(read_scenario("castle")).search(PASS, 8)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("2", "ジン"),
+        ("僧侶で", "ドルフ"),
+        ("そのまま", "アルマ"),
+        ("セレネをメインに", "セレネ"),
+        ("ドルフ サブ:セレネ、ジン", "ドルフ／サブ:ジン、セレネ"),
+        ("ドルフ、セレネ、ジン", "ドルフ／サブ:ジン、セレネ"),
+        ("メイン:ジン サブ:ジン", "ambiguous"),
+        ("ジンかセレネ", "ambiguous"),
+        ("ボスきた", "none"),
+    ],
+)
+def test_a_reply_to_the_line_up(body, expected):
+    assert reading(in_stages(), body) == expected
+
+
+@pytest.mark.parametrize(("body", "expected"), [("知力で", "知"), ("知 メイン:セレネ", "ambiguous")])
+def test_a_pick_in_stages_takes_no_other_orders(body, expected):
+    assert reading(in_stages().then(("lineup", "アルマ"), ("setup_skill", "パス")), body) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("捨て身！", "捨て身"),
+        ("不屈の祈りと捨て身", "不屈の祈り、捨て身"),
+        ("全部", "不屈の祈り、捨て身"),
+        ("捨て身使って、不屈の祈りは温存", "捨て身"),
+        ("1", "パス"),
+        ("温存で", "パス"),
+        ("スキルは使わない", "パス"),
+        ("捨て身は温存", "ambiguous"),
+        ("これはまずい", "none"),
+    ],
+)
+def test_a_reply_in_a_window(body, expected):
+    play = in_stages().then(("lineup", "アルマ／サブ:ジン、ドルフ"), ("setup_skill", "パス"))
+    assert reading(play.then(*bout(third=3), ("foe_main_skill", "なし")), body) == expected

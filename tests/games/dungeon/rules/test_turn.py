@@ -161,7 +161,7 @@ def test_a_reserve_joins_once_and_fills_the_line_up():
         (PASS, 5, 2, 0, "any_npc"),
         (PASS, 6, 3, 0, None),
         (PASS, 7, 3, 0, "any_npc"),
-        (PASS, 8, 7, 0, "foe_skills"),
+        (PASS, 8, 7, 0, "lineup"),
         (PASS, 9, 7, 0, "any_good"),
         (FAIL, 0, 0, 0, "death_trap"),
         (FAIL, 1, 0, 0, "any_battle"),
