@@ -25,6 +25,7 @@ from gm_assist.thread.settling import Case, Window, identity
 from gm_assist.thread.text import fold
 from gm_assist.thread.trips import FAMILIES, possible_trips
 
+_ALL = range(10**9)
 _OWN_DICE = re.compile(r"【[^【】:\n]{0,40}[dD][^【】:\n]{1,40}:[^【】\n]{1,80}】")
 
 
@@ -34,6 +35,7 @@ class Open:
     post: GamePost
     roll: AuditedRoll | None
     read: Reader
+    last_winner: str | None
     across_gap: bool = False
     claimed: set[tuple[str, str]] = field(default_factory=set)  # by later asks
     contested: set[tuple[str, str]] = field(default_factory=set)  # that a later ask could have taken
@@ -50,7 +52,7 @@ class Walk:
         self.ours = {(post.at.post.stamp, post.at.post.trip, post.at.post.body) for post in self.posts}
         self.gm_ids = {post.at.post.id for post in self.posts} - {None, "???"}
         self.gm_trips = {item.trip for post in self.posts for item in post.items if isinstance(item, moves.Host)}
-        self.cuts: dict[int, int] = {}  # each thread's last post that counts
+        self.spans: dict[int, range] = {}  # of each thread's posts that count
         self.open: dict[str, Open] = {}
         self.dice: tuple[Arithmetic, GamePost] | None = None
         self.seeds: dict[int, tuple[Seed, AuditedRoll]] = {}
@@ -97,7 +99,10 @@ class Walk:
                 self.undone |= isinstance(item, moves.Undone)
                 self.campaign.find("notice", message("audit.override", line=spell_note(item)[1:]), post.at)
             case moves.Continued():
-                self.cuts[post.at.thread - 1] = item.last
+                old = self.spans.get(post.at.thread - 1, _ALL)
+                self.spans[post.at.thread - 1] = range(old.start, item.last + 1)
+                # Record 1 counted what stood in a thread before the GM came to it.
+                self.spans[post.at.thread] = _ALL if post.may_stop_short else range(post.at.post.number, _ALL.stop)
             case moves.Reused() if self.undone and item.roll in self.seeds:
                 seed, roll = self.seeds[item.roll]
                 self.dice = Arithmetic(seed, self.play, roll, None), post
@@ -132,7 +137,7 @@ class Walk:
         keyed = ask.kind == "roll" or ask.seal or (outcome and outcome.ask and outcome.ask.roll)
         roll = self._new_roll(ask, post.at) if keyed else None
         self.after_gap &= not keyed
-        self.open[fold(ask.name)] = Open(*self._with_reader(ask, post, roll))
+        self.open[fold(ask.name)] = Open(*self._with_reader(ask, post, roll), self.last_winner)
 
     def _with_reader(self, ask: Ask, post: GamePost, roll: AuditedRoll | None) -> tuple[Any, ...]:
         if ask.own:
@@ -204,14 +209,14 @@ class Walk:
 
     def _case(self, opened: Open, end: At) -> Case:
         def counts(thread: int, post: Post) -> bool:
-            return asked.place < (thread, post.number) < end.place and post.number <= self.cuts.get(thread, post.number)
+            return asked.place < (thread, post.number) < end.place and post.number in self.spans.get(thread, _ALL)
 
         asked, sources = opened.post.at, self.campaign.sources
         threads = range(asked.thread, max(asked.thread, end.thread) + 1)
         window = Window(asked.post, [(t, [post for post in sources[t].posts if counts(t, post)]) for t in threads])
         rivals = {other.post.at.post.number for other in self.open.values()} - {asked.post.number}
         known = self.play, window, opened.read, self._is_gm
-        return Case(opened.ask, *known, last_winner=self.last_winner, now=end.post.time, claimed=opened.claimed, rivals=rivals)
+        return Case(opened.ask, *known, last_winner=opened.last_winner, now=end.post.time, claimed=opened.claimed, rivals=rivals)
 
     def _hand_down(self, opened: Open, case: Case, to: Sequence[Open] = ()) -> None:
         """A reply that a later ask takes is not an earlier one's."""

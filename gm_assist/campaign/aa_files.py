@@ -19,6 +19,10 @@ class Sheet(NamedTuple):
     text: str
 
 
+def is_split(line: str) -> bool:
+    return bool(_MARK.match(line))
+
+
 def read_pages(data: bytes, name: str) -> list[str]:
     """A file's pages, to be posted one by one. An AST's titles are no part of them."""
     text = read_text(data, name)

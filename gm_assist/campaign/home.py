@@ -13,8 +13,9 @@ from platformdirs import user_data_path
 
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.config import Config, find_config
-from gm_assist.campaign.models import Moving, Progress
-from gm_assist.campaign.store import Store, create_private
+from gm_assist.campaign.storing.backup import create_private
+from gm_assist.campaign.storing.models import Moving, Pace, Progress
+from gm_assist.campaign.storing.store import Store
 from gm_assist.messages import UserError
 
 if TYPE_CHECKING:
@@ -47,10 +48,18 @@ class Home:
 
     def client(self) -> "Client":
         from gm_assist.boards.client import Client
+        from gm_assist.campaign.profiles import profile_for
 
         with self._lock:
-            self._client = self._client or Client(self.folder() / "cookies.txt")
+            self._client = self._client or Client(
+                self.folder() / "cookies.txt", encoding_of=lambda address: profile_for(self, address).encoding
+            )
             return self._client
+
+    def faces(self) -> dict[str, str]:
+        from gm_assist.campaign.shelf import faces
+
+        return faces(self)
 
     def folder(self, name: str = "") -> Path:
         try:
@@ -75,7 +84,7 @@ class Home:
             if name not in self._open:
                 if not self.path(name).is_file():
                     raise UserError("campaign.missing", name=name)
-                self._open[name] = Campaign(self.path(name), self.config, self.client)
+                self._open[name] = Campaign(self.path(name), self)
             return self._open[name]
 
     def require_free(self, name: str) -> None:
@@ -102,9 +111,10 @@ class Home:
         """Never over a campaign. What was approved may be long out, so the thread is read first."""
         with self.adding(name, store) as path, closing(Store(path)) as restored, restored.transaction():
             progress = restored.load(Progress)
-            for part in progress.parts:
-                part.state = "seen" if part.state == "seen" else "draft"
-            progress.restored, progress.signpost, progress.next_poll = True, 0, 0
+            for part in progress.draft.parts:
+                part.become("seen" if part.state == "seen" else "draft")
+            progress.become("unread")
+            progress.pace, progress.polling.next, progress.draft.made_for = Pace(), 0, ""
             if next_thread:
                 progress.moving = Moving(title=progress.places[-1].title, url=next_thread, by_choice=True)
             restored.save(progress)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from gm_assist.boards.charset import decode_text
+from gm_assist.boards.charset import decode
 from gm_assist.messages import UserError
 from gm_assist.rules.play import PlayRules
 from gm_assist.thread.moves import Ask, Cite, Settle, Sum
@@ -32,7 +32,7 @@ def read_templates_text(path: Path) -> str:
         raise UserError("campaign.storage", path=path, cause=error.strerror) from error
     if len(data) > LONGEST:
         raise UserError("campaign.too_long", most=LONGEST)
-    return decode_text(data)
+    return decode(data)
 
 
 def checked(text: str, base: Mapping[str, Template]) -> dict[str, Template]:

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 
 from gm_assist.boards.address import Address, pasted_address
 from gm_assist.campaign.storing.models import Asked, Draft, Intent, Part, Place, Progress, Sheet, note
-from gm_assist.messages import Message, message
+from gm_assist.messages import Message, UserError, message
 from gm_assist.thread.moves import Ask, Edition
+from gm_assist.thread.post import Post
+from gm_assist.thread.posting import Wording
 from gm_assist.thread.record.editions import LATEST
 from gm_assist.thread.referee import Position, Referee
 from gm_assist.thread.trips import trip
+from gm_assist.thread.words import Words
 
 if TYPE_CHECKING:
     from gm_assist.campaign.campaign import Campaign
@@ -26,6 +29,7 @@ class Transaction:
     def __post_init__(self) -> None:
         campaign = self.campaign
         self.store, self.setup, self.keys, self.config = campaign.store, campaign.setup, campaign.keys, campaign.config
+        self.refusals: dict[int, UserError] = {}  # why the last draft left an intent out
         self.recorded = self.setup.play.record == "chain"
 
     @cached_property
@@ -90,13 +94,31 @@ class Transaction:
         return [intent for intent in self.progress.intents if not intent.lapsed]
 
     def intend(self, intent: Intent) -> Intent:
-        intent.id = 1 + max([self.progress.serial, *(other.id for other in self.progress.intents)])
+        intent.id = self.progress.intended = 1 + max([self.progress.intended, *(i.id for i in self.progress.intents)])
         self.progress.intents.append(intent)
         return intent
 
-    def set_aside(self, lines: list[str]) -> None:
+    def set_aside(self, lines: list[str], why: str = "draft.line_changed") -> None:
         if any(map(str.strip, lines)):
-            self.intend(Intent(kind="text", text="\n".join(lines), lapsed=note(message("draft.line_changed"))))
+            self.intend(Intent(kind="text", text="\n".join(lines), lapsed=note(message(why))))
+
+    def asked(self, ask: Ask) -> Asked:
+        return next(asked for asked in self.progress.asked if asked.ask == ask.number)
+
+    def recent_posts(self, count: int = 100) -> list[Post]:
+        return self.store.posts(self.thread, self.place.last - count)
+
+    def wording(self) -> Wording:
+        thread = self.thread + bool(self.progress.moving)
+        return Wording(self.words, self.recorded, thread, self.progress.chain.spelling)
+
+    @property
+    def words(self) -> Words:
+        """The usual ones, while the GM's have a fault. The draft names it, and does not go out."""
+        try:
+            return self.campaign.templates.words()
+        except UserError:
+            return self.campaign.templates.usual()
 
     def key_of(self, ask: Ask, asked: Asked) -> str:
         """With no record, a key only seeds the dice, and is never shown."""

@@ -1,15 +1,17 @@
 """An ask of the GM's own as the record has it, which is less than the post says."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import chain, count
 
 from gm_assist.rules.play import PlayRules
-from gm_assist.thread.anchors import parse_anchor
+from gm_assist.thread.anchors import Anchor, parse_anchor
 from gm_assist.thread.moves import Ask
 from gm_assist.thread.open_table import OwnAsk, find_asks
 from gm_assist.thread.reading import Option
 from gm_assist.thread.record.v2.writing import quotable
 from gm_assist.thread.rolls import source_of
-from gm_assist.thread.text import fold, spaced
+from gm_assist.thread.text import fold, spaced, without_brackets
 
 _LONGEST_SUBJECT = 20
 _PLAIN_SUBJECT = str.maketrans("", "", "「」【】《》#＃")
@@ -22,7 +24,7 @@ def as_move(own: OwnAsk, play: PlayRules, spell_labels: bool = False) -> Ask:
         anchor = replace(anchor, source=source_of(play))  # type: ignore[arg-type]
     marks = [option.mark for option in own.options]
     if spell_labels or not all(marks):
-        options = tuple(Option(option.label, mark=str(mark)) for mark, option in enumerate(own.options, 1))
+        options = tuple(Option(without_brackets(option.label), mark=str(mark)) for mark, option in enumerate(own.options, 1))
     else:
         options = tuple(Option("", mark=spaced(mark)) for mark in marks)
     is_plain_check = own.kind == "roll" and not (own.modifier or own.specials or own.rows or own.secret)
@@ -40,6 +42,27 @@ def as_move(own: OwnAsk, play: PlayRules, spell_labels: bool = False) -> Ask:
 
 def subject_of(own: OwnAsk) -> str:
     return " ".join(own.subject.translate(_PLAIN_SUBJECT).split())[:_LONGEST_SUBJECT] or "安価"
+
+
+def unique_subject(ask: Ask, others: Iterable[Ask]) -> Ask:
+    """A result names its ask, so no two that are open may share a name."""
+    taken = {fold(other.name) for other in others}
+    names = (f"{ask.subject}{number}" for number in chain([""], count(2)))
+    return replace(ask, subject=next(name for name in names if fold(name) not in taken))
+
+
+def asked_again(own: OwnAsk, anchor: str | None, tied: Collection[str] = ()) -> OwnAsk:
+    """On its own, with its options numbered afresh. A run-off has only those that were `tied`."""
+    earlier = parse_anchor(own.anchor)
+    again = replace(parse_anchor(anchor), source=earlier.source) if anchor else earlier.repeated()
+    labels = [option.label for option in own.options if not tied or option.label in tied]
+    return replace(
+        own,
+        anchor=(again or Anchor(source=earlier.source)).text,
+        options=tuple(Option(label, mark=str(mark)) for mark, label in enumerate(labels, 1)),
+        default="" if tied else own.default,
+        part=None,
+    )
 
 
 def recovered(ask: Ask, body: str) -> OwnAsk:

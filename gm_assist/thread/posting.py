@@ -39,9 +39,9 @@ class Wording:
         match move:
             case moves.Begin(follows=""):
                 opening = [line.translate(_NOT_A_PICK if careful else {}) for line in game.introduce(self.words)]
-                return [*opening, *self._begin(move), *self._lines(told)]
+                return [*(opening or self.words.lines("共通/開始")), *self._begin(move), *self._lines(told)]
             case moves.Begin():
-                return self._begin(move)
+                return [*self.words.lines("共通/記録の切替"), *self._begin(move)]
             case Ask(own=True):
                 return wrapped(writing.spell_own_ask(move))
             case Ask():

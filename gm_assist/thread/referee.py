@@ -44,6 +44,7 @@ class Position:
     used: tuple[Seed, ...] = ()  # by the move that led here
     kept: tuple[Seed, ...] = ()  # rolled before an undo, to be used again in order
     runoff: tuple[str, ...] = ()
+    cancelled: tuple[str, int, str] | None = None  # a question's key and depth, and the anchor that it had
     gm_trip: str | None = None
     paused: bool = False
 
@@ -63,6 +64,13 @@ class Outcome:
     events: list[Working | Fact] = field(default_factory=list)  # in order
     results: list[Result] = field(default_factory=list)
     ask: Ask | None = None  # the one that it opened or closed
+
+    @property
+    def totals(self) -> list[int]:
+        """Of the dice that a reply rolled for the GM's own ask."""
+        rolls = (event.fact for event in self.events if isinstance(event, Fact))
+        outcomes = (outcome for roll in rolls for outcome in getattr(roll, "outcomes", ()))
+        return [total for outcome in outcomes if (total := getattr(outcome, "total", None)) is not None]
 
     @property
     def workings(self) -> list[Working]:
@@ -137,8 +145,7 @@ class Referee:
             case Settle():
                 self._settle(move)
             case moves.Cancel():
-                if not self._close(move).own:
-                    self._update(runoff=move.tied)
+                self._cancel(move)
             case moves.Undone():
                 self._undo(history)
             case moves.Host():
@@ -190,6 +197,11 @@ class Referee:
         self._out.ask = ask
         return ask
 
+    def _cancel(self, move: moves.Cancel) -> None:
+        if not (ask := self._close(move)).own:
+            topic = ask.topic or (self.question.key if self.question else "")
+            self._update(runoff=move.tied, cancelled=(topic, self.run.depth, ask.anchor))
+
     def _settle(self, move: Settle) -> None:
         ask, question = self._close(move), self.question
         seed = Seed.of(move, ask.roll, aside=self.run.depth > 0)
@@ -200,6 +212,8 @@ class Referee:
         self._expect(self.stands(ask))
         assert isinstance(question, Chance | Choose)
         depth = self.run.depth
+        if self.position.cancelled and depth <= self.position.cancelled[1]:
+            self._update(cancelled=None)
         if isinstance(question, Choose):
             self._out.events += self.run.answer(question.key, fold(move.value))
         if ask.roll and (not isinstance(question, Choose) or question.seeds):
@@ -262,7 +276,7 @@ class Referee:
             self._roll(seed, question, self.run.depth)
 
     def _act(self, act: moves.Act) -> None:
-        leaves_ask_open = isinstance(act, moves.Amended | moves.Revised | moves.Upgraded)
+        leaves_ask_open = isinstance(act, moves.Amended)
         self._expect(not self.game.outcome(self.run.state) and (leaves_ask_open or not self.position.ask))
         self._update(acts=self.position.acts + 1, undoable=self.position.acts + 1)
         match act:
@@ -312,5 +326,6 @@ class Referee:
             kept=tuple(sorted(seeds, key=lambda seed: seed.roll)),
             undoable=earlier.undoable,
             runoff=(),
+            cancelled=None,
         )
         self.run = self._run_at(earlier)

@@ -75,6 +75,7 @@ class Run:
         else:
             answer = value if isinstance(value, int) else tuple(value)
         self.inputs.append((ANSWER, key, value))
+        self.answers += not self._interruptions
         return self._advance(answer)
 
     def amend(self, name: str, value: str) -> list[Fact]:
@@ -92,6 +93,7 @@ class Run:
     def _begin_step(self) -> None:
         self.start = dump_state(self.game, self.state)
         self.inputs: list[Input] = []
+        self.answers = 0  # to the step's own questions
         self._interruptions: list[tuple[Voice, Step[None]]] = []
         stands_still = self.game.outcome(self.state) or self.game.is_idle(self.state)
         self._step = None if stands_still else self.game.step(self.state)

@@ -16,11 +16,13 @@ from gm_assist.thread.hashing import digest
 from gm_assist.thread.moves import NO_ID, Ask, Cite, Ruling, Settle
 from gm_assist.thread.post import Post
 from gm_assist.thread.reading import Reading, Value
+from gm_assist.thread.record.v2.writing import quotable
 from gm_assist.thread.rolls import Stream, comma_of, reply_fields
-from gm_assist.thread.text import fold
+from gm_assist.thread.text import fold, one_line
 
 MOST_CITED = 5  # boards cap the links in a post, often at 10
 MOST_TALLIED = 8
+_LONGEST_TEXT, _LONGEST_VALUE = 120, 650  # characters of one answer, and of all that a result quotes
 
 
 def identity(post: Post) -> tuple[str, str]:
@@ -36,7 +38,9 @@ class Window:
         self.posts: list[Post] = []
         self.origins: dict[int, tuple[int, Post]] = {}  # by number here: its thread, and the post there
         offset = 0
-        for thread, posts in threads:
+        for index, (thread, posts) in enumerate(threads):
+            if index and posts:  # the campaign may have arrived in the middle of that thread
+                offset -= posts[0].number - 1
             for post in posts:
                 self.posts.append(post._replace(number=post.number + offset) if offset else post)
                 self.origins[post.number + offset] = thread, post
@@ -131,6 +135,8 @@ class Case:
         reading = self.doubt(post, reading)
         if reading.kind == "ambiguous" and post.id in muted:
             return Reading("none", reason=message("anchors.skip_muted"))
+        if self.ask.kind == "text" and reading.kind == "value":
+            return Reading("value", quotable(one_line(str(reading.value)[:_LONGEST_TEXT])))
         return Reading("value", self.typed(self.ask.default)) if reading.kind == "none" and self.ask.default else reading
 
     def typed(self, text: str) -> Value:
@@ -163,7 +169,7 @@ class Case:
         listed = self.anchor.rule not in VOTES and len(counted) <= MOST_CITED
         value = "、".join(str(value) for _, value in counted) if resolution.value is None else resolution.value
         return Settle(
-            str(value),
+            quotable(str(value)[:_LONGEST_VALUE]),
             tuple(self.window.cite(*entry) for entry in counted) if listed else (self.window.cite(last),),
             len(counted),
             tuple((str(value), votes) for value, votes in resolution.tally[:MOST_TALLIED]),

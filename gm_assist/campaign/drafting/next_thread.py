@@ -4,18 +4,18 @@ import re
 import unicodedata
 
 from gm_assist.boards.limits import body_size
-from gm_assist.campaign.desk import Desk
-from gm_assist.campaign.models import Place
+from gm_assist.campaign.storing.models import Place
+from gm_assist.campaign.transaction import Transaction
 from gm_assist.thread.text import fold
 
 _COUNT = re.compile(r"(.*(?:その|[Pp]art\.?|パート|第|[\s★☆])\s?)(\d{1,4})((?:スレ目|目|[^\d\s]?)[】）)]?)")
 _ROOM_IN_BYTES = 16 * 1024
 
 
-def is_crowded(desk: Desk) -> bool:
+def is_crowded(tx: Transaction) -> bool:
     """A draft moves early, to leave room for replies. An open ask stays until no reply can be written."""
-    place, limits, parts = desk.place, desk.place.limits, desk.progress.parts
-    goes_on = bool(parts and desk.referee.question)
+    place, limits, parts = tx.place, tx.place.limits, tx.draft.parts
+    goes_on = bool(parts) and not tx.referee.game.outcome(tx.referee.run.state)
     if place.archived:
         return True
     # A thread far past a limit shows that the limit was a wrong guess.
@@ -40,5 +40,5 @@ def next_title(place: Place, protocol: str) -> str:
 
 
 def may_follow(title: str, earlier: str) -> bool:
-    """Loose, since it only picks the threads to look in for our signature."""
+    """Loose, since it only picks the threads to look in for our next post."""
     return fold(title)[:4] == fold(earlier)[:4]

@@ -1,6 +1,8 @@
 """Backups: a rolling one each turn beside the campaigns, and encrypted ones to keep elsewhere."""
 
+import os
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,10 +10,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
-from gm_assist.campaign.campaign import Campaign
-from gm_assist.campaign.models import note
-from gm_assist.campaign.store import create_private
-from gm_assist.messages import UserError, message
+from gm_assist.messages import UserError
 
 LARGEST = 1024**3  # bytes
 _MAGIC = b"gm-assist backup "
@@ -30,11 +29,6 @@ def encrypt(store: bytes, passphrase: str) -> bytes:
     return _HEADER + salt + nonce + _cipher(passphrase, salt).encrypt(nonce, store, _HEADER)
 
 
-def is_rolling(backup: bytes) -> bool:
-    """A rolling backup is a plain copy of the store, and needs no passphrase."""
-    return backup.startswith(_SQLITE)
-
-
 def check_format(backup: bytes) -> None:
     if not backup.startswith(_HEADER):
         raise UserError("campaign.newer_backup" if backup.startswith(_MAGIC) else "campaign.not_a_backup")
@@ -51,6 +45,21 @@ def decrypt(backup: bytes, passphrase: str) -> bytes:
         raise UserError("campaign.wrong_passphrase") from None
 
 
+def opened(backup: bytes, passphrase: Callable[[], str]) -> bytes:
+    """The store in a backup of either kind. The passphrase is asked for only if it is needed."""
+    if backup.startswith(_SQLITE):  # a rolling one
+        return backup
+    check_format(backup)
+    return decrypt(backup, passphrase())
+
+
+def create_private(path: Path, data: bytes = b"") -> None:
+    """Raises FileExistsError rather than replace a file."""
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+        os.fsync(file.fileno())
+
+
 def write_private(path: Path, data: bytes) -> None:
     """Whole or not at all, so that a full disk never spoils the backup that was there."""
     partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
@@ -63,19 +72,11 @@ def write_private(path: Path, data: bytes) -> None:
         raise UserError("campaign.storage", path=path, cause=error.strerror) from error
 
 
-def keep_rolling_backup(campaign: Campaign) -> None:
-    """Once a turn is out, so that it never holds up a draft."""
-    with campaign.desk() as desk:
-        published = next(desk.store.entries("published"), None)
-        if published is None or published.turn == desk.progress.backed_up:
-            return
-        desk.progress.backed_up, batch = published.turn, desk.progress.batch
-    folder = campaign.store.path.parent.parent / "backups" / campaign.name
+def keep_rolling(folder: Path, name: str, store: bytes) -> None:
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        write_private(folder / f"{batch:05}-turn{published.turn}.sqlite", campaign.snapshot())
+        write_private(folder / f"{name}.sqlite", store)
         for old in sorted(folder.glob("*.sqlite"), key=lambda path: path.stat().st_mtime_ns)[:-_ROLLING]:
             old.unlink()
-    except (OSError, UserError):
-        with campaign.desk() as desk:
-            desk.progress.notice = note(message("campaign.backup_failed", path=folder))
+    except (OSError, UserError) as error:
+        raise UserError("campaign.backup_failed", path=folder) from error

@@ -49,7 +49,7 @@ class Answer(Stored):
 
     asked_at: int
     subject: str
-    value: int | str
+    value: int | str | list[int | str]  # a list where every reply is taken
     label: str | None
     posts: list[int]
 
@@ -102,8 +102,7 @@ class Intent(Stored):
     ask: int = 0  # the open ask that it is about
     after: int = 0  # the ask whose drafted result the GM was looking at
     before_result: bool = False
-    topic: str = ""  # with `depth`, the game's question that it is about
-    depth: int = 0
+    question: str = ""  # the game's, that it is about
     lapsed: Note | None = None  # why it will never apply
 
 
@@ -137,6 +136,7 @@ class Remark(Stored):
     note: Note = {}
     key: str = ""  # of the ask that a correction would change
     choices: list[str] = []
+    entry: int = 0  # that is broken
 
 
 class Chain(Stored):
@@ -273,14 +273,15 @@ class Progress(Stored):
     places: list[Place]
     moving: Moving | None = None
     offered: list[str] = []  # threads that may be the next
-    chain: Chain = Chain.model_construct()
+    chain: Chain = Field(default_factory=Chain)
     earlier: Earlier | None = None
     asked: list[Asked] = []
     last_winner: str | None = None
     intents: list[Intent] = []
-    draft: Draft = Draft.model_construct()
-    pace: Pace = Pace.model_construct()
-    polling: Polling = Polling.model_construct()
+    intended: int = 0  # the last one's id
+    draft: Draft = Field(default_factory=Draft)
+    pace: Pace = Field(default_factory=Pace)
+    polling: Polling = Field(default_factory=Polling)
     backed_up: int = 0  # how many of our posts the last rolling backup had
     notice: Note | None = None  # until the GM's next action
 

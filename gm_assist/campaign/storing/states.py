@@ -13,7 +13,7 @@ POST_STEPS: dict[PostState, set[PostState]] = {
     # Committed before the POST, so that after a crash the post is looked for, and never sent again unasked.
     "sending": {"posted", "unknown", "consent", "approved", "draft", "seen"},
     "consent": {"approved", "draft", "seen"},
-    "posted": {"unknown", "seen"},
+    "posted": {"unknown", "draft", "seen"},
     "unknown": {"approved", "draft", "seen"},
     "seen": set(),
 }
