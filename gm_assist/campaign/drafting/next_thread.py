@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from gm_assist.boards.limits import body_size
 from gm_assist.campaign.storing.models import Place
@@ -14,7 +15,8 @@ _ROOM_IN_BYTES = 16 * 1024
 
 def is_crowded(tx: Transaction) -> bool:
     """A draft moves early, to leave room for replies. An open ask stays until no reply can be written."""
-    place, limits, parts = tx.place, tx.place.limits, tx.draft.parts
+    place, parts = tx.place, tx.draft.parts
+    limits = replace(place.limits, posts=place.cap or place.limits.posts, size=place.size_cap or place.limits.size)
     goes_on = bool(parts) and not tx.referee.game.outcome(tx.referee.run.state)
     if place.archived:
         return True

@@ -59,7 +59,7 @@ def _keep_remainder(draft: Draft) -> None:
 def _skip_leaked_keys(tx: Transaction) -> None:
     """The key of a post that is not out can still be changed, and nobody has answered to it."""
     chain = tx.progress.chain
-    while tx.recorded and has_leaked(tx, [tx.keys.key(chain.used + 1, side) for side in (False, True)]):
+    while tx.recorded and tx.progress.standing != "behind" and has_leaked(tx, [tx.keys.key(chain.used + 1, side) for side in (False, True)]):
         chain.used, chain.skipped, chain.why = chain.used + 1, chain.skipped + 1, "キーが見えてしまったため"
         tx.tell(message("campaign.key_replaced"))
 
@@ -149,3 +149,13 @@ def _request(tx: Transaction, moving: Moving) -> Part:
     gm = tx.config.gm
     body = tx.words("共通/スレ立ての依頼", 題名=moving.title)
     return Part(name=gm.signed_name, mail=gm.mail, body=body, after=tx.place.last)
+
+
+def withdraw(tx: Transaction) -> None:
+    """What is not out becomes a draft again."""
+    for part in tx.draft.parts:
+        part.become("seen" if part.state == "seen" else "draft")
+    if tx.progress.earlier:
+        tx.progress.earlier.frozen = False
+    tx.progress.pace.run = None
+    tx.progress.serial += 1

@@ -3,153 +3,158 @@
 import time
 from contextlib import suppress
 
-from gm_assist.boards.address import parse_address
+from gm_assist.boards.address import pasted_address
 from gm_assist.boards.errors import BoardError
-from gm_assist.boards.exchange import Sent, Submission
-from gm_assist.campaign.anchoring import review
+from gm_assist.boards.exchange import Submission
 from gm_assist.campaign.campaign import Campaign
-from gm_assist.campaign.desk import Desk
-from gm_assist.campaign.drafting import carry_on, redraft
-from gm_assist.campaign.listening import listen
-from gm_assist.campaign.models import note
+from gm_assist.campaign.doing.writing import require_sound, roll_dice
+from gm_assist.campaign.drafting.redrafting import redraft
+from gm_assist.campaign.reading.fetching import read_thread
+from gm_assist.campaign.sending.refusals import LONGEST_WAIT, MOST_WAITS, interval, judge, rest_after
+from gm_assist.campaign.storing.models import Part, Run, as_message
+from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import UserError
+from gm_assist.thread import moves
 
-_MOST_WAITS = 2  # some boards ban a host that keeps trying
-_LONGEST_WAIT = 600  # seconds
 _READ_BACKS = (0.5, 1.5, 4)  # seconds between looks, outlasting a five-second cache
+_HELD_FOR = 180  # seconds; posts in the board's other threads may have broken our run by then
 
 
-class RefusedError(UserError):
-    exit_code = 1
+def approve(campaign: Campaign, serial: int, manual: bool = False, run: float | None = None) -> None:
+    """Reads the thread first: the draft may be out already, or its reply deleted. Then freezes the draft.
 
-
-def approve(campaign: Campaign, revision: int, manual: bool = False) -> None:
-    """Reads the thread first: the draft may be out already, or its reply deleted. Then freezes the draft."""
-    with campaign.as_of(revision) as desk:
-        _require_draft(desk)
+    With `run`, the queue's pages follow it, that many seconds apart.
+    """
+    with campaign.as_of(serial) as tx:
+        _require_draft(tx)
+        manual = manual or not tx.address.speaks.can_post
+        is_pasted = not tx.address.speaks.can_read or (manual and tx.progress.polling.offline)
     try:
-        listen(campaign, recheck=True)
+        if not is_pasted:
+            read_thread(campaign, recheck=True)
     except BoardError:
-        if not manual or desk.progress.restored:  # by hand, a game goes on even where fetching is blocked
+        if not manual or tx.progress.standing == "unread":  # by hand, a game goes on even where fetching is blocked
             raise
-    with campaign.as_of(revision) as desk:
-        _require_draft(desk)
-        progress = desk.progress
-        if progress.behind:
-            raise UserError("campaign.behind", number=progress.posted + 1)
-        if progress.moving:
-            redraft(desk)  # it names the old thread's last post
-        for part in progress.parts:
-            part.state = "manual" if manual else "approved"
-        progress.signpost = 1 + _MOST_WAITS if progress.moving and not manual else 0
-        progress.revision += 1
-        progress.next_poll = min(progress.next_poll, desk.now + desk.config.board.poll_interval)
+    with campaign.as_of(serial) as tx:
+        tx.progress.pace.run = None if run is None or manual else Run(interval=run)
+        _freeze(tx, manual)
 
 
-def _require_draft(desk: Desk) -> None:
-    if desk.in_flight or not desk.progress.parts:
+def _require_draft(tx: Transaction) -> None:
+    if not tx.in_flight:
+        require_sound(tx, "problem", "broken", "doubt")
+    if tx.in_flight or tx.next_part is None:
         raise UserError("campaign.no_draft")
-    if "\n" not in desk.progress.parts[0].body:
-        raise UserError("campaign.empty_draft")
 
 
-def withdraw(desk: Desk) -> None:
-    """What is not out becomes a draft again."""
-    desk.progress.parts = []
-    if not review(desk):
-        carry_on(desk)
+def _freeze(tx: Transaction, manual: bool) -> None:
+    progress = tx.progress
+    if progress.standing == "behind":
+        raise UserError("campaign.noted", **as_message(progress.behind).values)
+    if progress.standing == "unread":
+        raise UserError("campaign.unread")
+    roll_dice(tx)
+    redraft(tx)  # a move names the old thread's last post
+    _require_draft(tx)
+    parts = [part for part in tx.draft.parts if part.state != "seen"]
+    for part in parts:
+        part.become("manual" if manual else "approved")
+    if any(part.asks for part in parts) or any(isinstance(entry.move, moves.Ask) for entry in tx.draft.entries):
+        progress.pace.run = None
+    progress.pace.signpost = 1 + MOST_WAITS if parts[0].continues is not None and not manual else 0
+    progress.serial += 1
+    progress.polling.next = min(progress.polling.next, tx.now + tx.config.board.poll_interval)
 
 
 def deliver(campaign: Campaign, patient: bool = True) -> None:
     """Send each approved part and read it back. Unless `patient`, leave to a later call what must wait."""
     while (pause := _pause(campaign)) is not None and (patient or not pause):
-        time.sleep(pause)
+        time.sleep(min(pause, 1))  # the GM may stop a run meanwhile
         with campaign.wire():
             if _pause(campaign) == 0:
                 _send_next(campaign, patient)
 
 
+def has_mail(tx: Transaction) -> bool:
+    """Whether anything is approved and free to go."""
+    part, pace = tx.next_part, tx.progress.pace
+    if part and tx.in_flight:
+        is_held = part.held_at == tx.place.last and abs(tx.now - part.sent_at) < _HELD_FOR
+        return part.state == "approved" and not is_held
+    return bool((pace.signpost and not tx.progress.moving) or (pace.run and not pace.run.paused))
+
+
 def _pause(campaign: Campaign) -> float | None:
     """Seconds until the next post may go, or None if there is none to send."""
-    with campaign.desk() as desk:
-        part, progress = desk.next_part, desk.progress
-        if not (
-            (part and part.state == "approved")
-            or (progress.signpost and not (desk.in_flight or progress.moving))
-        ):
+    with campaign.transaction() as tx:
+        part, pace = tx.next_part, tx.progress.pace
+        if pace.run and not (tx.in_flight or (tx.draft.page and part)):
+            pace.run = None
+        if not has_mail(tx):
             return None
-        longest = max(_interval(desk), _LONGEST_WAIT if progress.signpost or (part and part.waits) else 0)
-        progress.next_post = min(progress.next_post, desk.now + longest)  # the clock may have been set back
-        return max(0, progress.next_post - desk.now)
-
-
-def _interval(desk: Desk) -> float:
-    return max(desk.config.board.post_interval, desk.place.limits.interval or 0)
+        longest = max(interval(tx), LONGEST_WAIT if pace.signpost or (part and part.waits) else 0)
+        pace.next_post = min(pace.next_post, tx.now + longest)  # the clock may have been set back
+        return max(0, pace.next_post - tx.now)
 
 
 def _send_next(campaign: Campaign, patient: bool) -> None:
-    with campaign.desk() as desk:
-        part, moving = desk.next_part, desk.progress.moving
-        if part and part.state == "approved":
-            part.state, part.sent_at = "sending", desk.now
-            address = parse_address(moving.url) if moving and moving.url else desk.address
-            desk.progress.next_post = desk.now + _interval(desk)
-    if not (part and part.state == "sending"):
+    with campaign.transaction() as tx:
+        is_between = not tx.in_flight
+    if is_between and tx.progress.pace.signpost:
         _leave_signpost(campaign)
         return
-    sent = campaign.client().send(
-        address, Submission(part.name, part.mail, part.body, part.subject), part.agreed
-    )
-    with campaign.desk() as desk:
-        refusal = _judge(desk, sent)
+    if is_between and not _approve_next_page(campaign):
+        return
+    with campaign.transaction() as tx:
+        part, moving = tx.next_part, tx.progress.moving
+        if not (part and part.state == "approved"):
+            return
+        part.become("sending")
+        part.sent_at, tx.progress.pace.next_post = tx.now, tx.now + interval(tx)
+        address = pasted_address(moving.url) if moving and moving.url else tx.address
+    sent = campaign.client().send(address, Submission(part.name, part.mail, part.body, part.subject), part.agreed)
+    with campaign.transaction() as tx:
+        refusal = judge(tx, sent)
     if refusal:
         raise refusal
-    for pause in (0, *(_READ_BACKS if patient else ())) if sent.kind in ("posted", "unknown") else ():
+    if sent.kind in ("posted", "unknown"):
+        _await(campaign, part, _READ_BACKS if patient else ())
+
+
+def _approve_next_page(campaign: Campaign) -> bool:
+    """Only when it is due, and on a fresh reading: a reply may have brought the game's turn round."""
+    try:
+        read_thread(campaign)
+        with campaign.transaction() as tx:
+            if tx.draft.page and tx.progress.pace.run and not tx.in_flight:
+                _freeze(tx, manual=False)
+            return tx.in_flight
+    except UserError as error:
+        with campaign.transaction() as tx:
+            tx.progress.pace.run = None
+            tx.tell(error.message)
+        raise
+
+
+def _await(campaign: Campaign, part: Part, pauses: tuple[float, ...]) -> None:
+    for pause in (0, *pauses):
         time.sleep(pause)
         with suppress(BoardError):  # shown as the campaign's trouble; a later poll reads the post back
-            listen(campaign)
-        with campaign.desk() as desk:
-            if all(p.signature != part.signature or p.state == "seen" for p in desk.progress.parts):
+            read_thread(campaign)
+        with campaign.transaction() as tx:
+            if not (tx.next_part and tx.next_part.sent_at == part.sent_at and tx.next_part.state != "approved"):
                 return
-
-
-def _judge(desk: Desk, sent: Sent) -> UserError | None:
-    progress, part = desk.progress, desk.next_part
-    if part is None or part.state != "sending":  # a pasted copy of the thread has already shown it
-        return None
-    _rest_after(desk, sent)
-    progress.revision += 1
-    if sent.kind in ("posted", "unknown"):
-        part.state = sent.kind
-    elif sent.kind == "consent":
-        part.state, part.page = "consent", sent.text
-    elif sent.kind == "wait" and part.waits < _MOST_WAITS and (sent.wait or 0) < _LONGEST_WAIT:
-        part.state, part.waits = "approved", part.waits + 1
-    else:
-        key = {"human": "campaign.needs_a_person", "unreached": "campaign.unreached"}.get(
-            sent.kind, "campaign.refused"
-        )
-        refusal = RefusedError(key, reason=sent.text)
-        withdraw(desk)
-        progress.notice = note(refusal.message)
-        return refusal
-    return None
 
 
 def _leave_signpost(campaign: Campaign) -> None:
     """A courtesy outside the record: never read back, and tried again only after a stated wait."""
-    with campaign.desk() as desk:
-        tries, places, gm = desk.progress.signpost, desk.progress.places, desk.config.gm
-        desk.progress.signpost = 0
-        if len(places) < 2 or (old := places[-2]).archived or old.last >= (old.limits.posts or old.last + 1):
+    with campaign.transaction() as tx:
+        tries, places, gm = tx.progress.pace.signpost, tx.progress.places, tx.config.gm
+        tx.progress.pace.signpost = 0
+        if len(places) < 2 or (old := places[-2]).archived or old.last >= (old.cap or old.limits.posts or old.last + 1):
             return
-        body = f"次スレはこちらです\n{desk.place.title}\n{desk.place.url}"
-    sent = campaign.client().send(parse_address(old.url), Submission(gm.signed_name, gm.mail, body))
-    with campaign.desk() as desk:
-        desk.progress.signpost = tries - 1 if sent.kind == "wait" else 0
-        _rest_after(desk, sent)
-
-
-def _rest_after(desk: Desk, sent: Sent) -> None:
-    stated = sent.wait + 1 if sent.wait else 0  # boards round the wait down
-    desk.progress.next_post = desk.now + max(_interval(desk), stated)
+        body = tx.words("共通/次スレの案内", 題名=tx.place.title, URL=tx.place.url)
+    sent = campaign.client().send(pasted_address(old.url), Submission(gm.signed_name, gm.mail, body))
+    with campaign.transaction() as tx:
+        tx.progress.pace.signpost = tries - 1 if sent.kind == "wait" else 0
+        rest_after(tx, sent)

@@ -224,6 +224,8 @@ class Place(Stored):
     last: int = 0  # and the last, or once the campaign has moved on the last that counts
     size: int = 0
     archived: bool = False  # or stopped, or gone
+    cap: int | None = None  # the thread's own, in place of the board's
+    size_cap: int | None = None
 
 
 class Moving(Stored):
@@ -270,6 +272,7 @@ class Polling(Stored):
 class Progress(Stored):
     serial: int = 0  # rises whenever what the GM is asked to act on changes
     standing: Standing = "playing"
+    behind: Note = {}  # why, while that is the standing
     places: list[Place]
     moving: Moving | None = None
     offered: list[str] = []  # threads that may be the next
@@ -282,7 +285,7 @@ class Progress(Stored):
     draft: Draft = Field(default_factory=Draft)
     pace: Pace = Field(default_factory=Pace)
     polling: Polling = Field(default_factory=Polling)
-    backed_up: int = 0  # how many of our posts the last rolling backup had
+    backed_up: int = 0  # how far the campaign had come at the last rolling backup
     notice: Note | None = None  # until the GM's next action
 
     def become(self, standing: Standing) -> None:

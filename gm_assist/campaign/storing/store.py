@@ -150,11 +150,8 @@ class Store:
         self.db.executemany("INSERT OR REPLACE INTO posts VALUES (?, ?, NULL, ?)", rows)
 
     def add_ours(self, at: At) -> None:
-        if not self.is_ours(at.post):
-            self.db.execute(
-                "INSERT INTO ours (thread, sign, data) VALUES (?, ?, ?)",
-                (at.thread, sign_of(at.post), json.dumps(at.post)),
-            )
+        values = at.thread, sign_of(at.post), json.dumps(at.post)
+        self.db.execute("INSERT INTO ours (thread, sign, data) VALUES (?, ?, ?)", values)
 
     def is_ours(self, post: Post) -> bool:
         return bool(self.value("SELECT 1 FROM ours WHERE sign = ?", sign_of(post)))
