@@ -2,33 +2,29 @@
 
 import secrets
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from gm_assist.boards.address import parse_address
+from gm_assist.boards.address import Address, parse_address, pasted_address
 from gm_assist.boards.errors import BoardError
-from gm_assist.boards.limits import DEFAULT_LIMITS
 from gm_assist.campaign.campaign import Campaign
-from gm_assist.campaign.decisions import one_line
-from gm_assist.campaign.drafting import carry_on
+from gm_assist.campaign.doing.actions import amendment
+from gm_assist.campaign.doing.intending import intend
 from gm_assist.campaign.home import Home
-from gm_assist.campaign.listening import take_update
-from gm_assist.campaign.models import Place, Progress, Setup, note
-from gm_assist.campaign.profiles import Profile, read_profile
-from gm_assist.campaign.store import Store
-from gm_assist.messages import UserError, message
+from gm_assist.campaign.profiles import Profile, profile_for
+from gm_assist.campaign.reading.fetching import take_update
+from gm_assist.campaign.storing.keys import Keys
+from gm_assist.campaign.storing.models import Place, Polling, Progress, Setup, Sheet
+from gm_assist.campaign.storing.store import Store
+from gm_assist.messages import Message, UserError, message
 from gm_assist.rules.play import PlayRules
 from gm_assist.scenarios import build_game, with_settings
 from gm_assist.thread.asking import anchor_for
-from gm_assist.thread.game import Menu
+from gm_assist.thread.hashing import fingerprint
 from gm_assist.thread.post import Post
-from gm_assist.thread.reading import Option
-from gm_assist.thread.record import VERSION
-from gm_assist.thread.record import lines as kinds
-from gm_assist.thread.record.house import announce
-from gm_assist.thread.record.moves import Begin
-from gm_assist.thread.record.signing import FIRST_LINK, fingerprint
+from gm_assist.thread.record.editions import version_opened
+from gm_assist.thread.text import one_line
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,74 +41,84 @@ class Plan:
 
 def create(home: Home, name: str, plan: Plan) -> Campaign:
     home.require_free(name)
-    address = parse_address(plan.url)
+    address = pasted_address(plan.url) if plan.offline else parse_address(plan.url)
     settings = {one_line(key): one_line(value) for key, value in plan.settings.items()}
     game = build_game(with_settings(plan.scenario, settings), plan.source)
-    play = home.config.play.model_copy(update=game.play.model_dump(exclude_unset=True))
     update = None if plan.offline else home.client().fetch(address)
-    if update and update.archived:
+    if update and (update.archived or update.closed):
         raise BoardError("campaign.archived", url=address.url)
-    profile = read_profile(home, address)
-    _check_play(play, address.protocol, update.posts if update else [], profile)
-    limits = DEFAULT_LIMITS[address.protocol] if plan.offline else home.client().limits(address)
-    family = plan.family or (profile and profile.family) or address.family
+    posts, profile = update.posts if update else [], profile_for(home, address)
+    play = _suited(home.config.play.model_copy(update=game.play.model_dump(exclude_unset=True)), address, posts, profile)
+    _check_play(play, address, posts, profile)
     secret = (plan.secret or secrets.token_bytes(32)).hex()
+    setup = Setup(
+        secret=secret,
+        waypoints=Keys(secret).waypoints,
+        game=game.name,
+        scenario=fingerprint(plan.scenario),
+        settings=settings,
+        rules=game.revision,
+        play=play,
+        family=plan.family or profile.family or address.family,
+    )
+    place = Place(url=address.url, limits=address.speaks.limits if plan.offline else home.client().limits(address))
     with home.adding(name) as path:
         with closing(Store(path)) as store, store.transaction():
-            scenario = dict(plan.scenario)
-            store.save(
-                Setup(
-                    secret=secret,
-                    scenario=scenario,
-                    settings=settings,
-                    rules=game.revision,
-                    play=play,
-                    family=family,
-                )
-            )
-            store.save(Progress(places=[Place(url=address.url, limits=limits)], link=FIRST_LINK))
-        campaign = Campaign(path, home.config, home.client)
-        with closing(campaign.store), campaign.desk() as desk:
+            for document in (setup, Sheet(), Progress(places=[place], polling=Polling(offline=plan.offline))):
+                store.save(document)
+            store.add_scenario(plan.scenario)
+        campaign = Campaign(path, home, name)
+        with closing(campaign.store), campaign.transaction() as tx:
             if update:
-                take_update(desk, update)
-            desk.play(_opening(campaign))
-            for field_name, value in plan.state.items():
-                desk.play(kinds.Amended(0, one_line(field_name), one_line(value), "途中からの開始"))
-            carry_on(desk)
-            short_trips = profile.trip_length == 10 if profile else family == "shitaraba"
-            if short_trips and play.hidden == "digits" and play.chance.startswith("trip"):
-                desk.progress.notice = note(message("campaign.short_trips"))
+                take_update(tx, update)
+            if plan.state:
+                intend(tx, amendment(list(plan.state.items()), "途中からの開始"))
+            for warning in _warnings(home, play, address, posts, profile):
+                tx.tell(warning)
     return home.open(name)
 
 
-def _opening(campaign: Campaign) -> Begin:
-    setup = campaign.setup
-    return Begin(
-        (
-            kinds.Opening(VERSION, campaign.game.name, setup.rules, setup.family),
-            kinds.PublicKey(campaign.keys.public),
-            kinds.Fingerprint(fingerprint(setup.scenario)),
-            # The rules of play are announced in words, and the anchors by each ask.
-            *(
-                kinds.Setting(*setting)
-                for setting in setup.settings.items()
-                if not setting[0].startswith("play.")
-            ),
-            *announce(setup.play),
-        )
-    )
+def _suited(play: PlayRules, address: Address, posts: list[Post], profile: Profile) -> PlayRules:
+    """What the GM left unsaid is chosen for the board."""
+    said, choices = play.model_fields_set, dict[str, str]()
+    if not address.speaks.has_trips and "record" not in said:
+        choices["record"] = "none"
+    if choices.get("record", play.record) == "none" and "chance" not in said:
+        has_comma = _has_comma(address, posts)
+        choices["chance"] = "board_dice" if profile.has_dice and not has_comma else "comma" if has_comma else "seconds"
+    return play.model_copy(update=choices)
 
 
-def _check_play(play: PlayRules, protocol: str, posts: list[Post], profile: Profile | None) -> None:
+def _has_comma(address: Address, posts: list[Post]) -> bool:
+    dated = [post for post in posts if post.time]
+    return bool(dated[-1].fraction) if dated else address.speaks.has_comma
+
+
+def _check_play(play: PlayRules, address: Address, posts: list[Post], profile: Profile) -> None:
     """Refuse now what would otherwise stall the game in front of its readers."""
     dated = [post for post in posts if post.time]
-    if "comma" in play.chance and (protocol == "shitaraba" if not dated else not dated[-1].fraction):
+    if play.record == "chain" and not address.speaks.has_trips:
+        raise UserError("campaign.no_trips")
+    if play.record == "none" and play.chance.startswith("trip"):
+        raise UserError("campaign.trip_needs_record")
+    if "comma" in play.chance and not _has_comma(address, posts):
         raise UserError("campaign.no_comma")
     if play.chance == "seconds" and dated and dated[-1].date.count(":") < 2:
         raise UserError("campaign.no_seconds")
-    if play.chance == "board_dice" and not (profile.has_dice if profile else protocol == "dat"):
+    if play.chance == "board_dice" and not profile.has_dice:
         raise UserError("campaign.no_dice")
     for kind, text in play.anchors.items():
-        anchor = anchor_for(text, play, Menu((Option("-"),)) if kind == "choice" else None)
-        if anchor.absolute:
+        if anchor_for(text, play, "choice" if kind in ("choice", "vote") else "roll" if kind == "roll" else "text").absolute:
             raise UserError("campaign.absolute_anchor", anchor=text)
+
+
+def _warnings(home: Home, play: PlayRules, address: Address, posts: list[Post], profile: Profile) -> list[Message]:
+    found = [message("campaign.second_campaign", number=post.number) for post in posts if version_opened(post)][-1:]
+    for other in home.names() if address.url and not found else ():
+        with suppress(UserError), home.open(other).transaction() as tx:
+            found += [message("campaign.same_thread", name=other)] * (tx.place.url == address.url)
+    if profile.trip_length == 10 and play.hidden == "digits" and play.chance.startswith("trip"):
+        found.append(message("campaign.short_trips"))
+    if not address.speaks.has_ids:
+        found.append(message("campaign.no_ids"))
+    return found

@@ -1,24 +1,23 @@
 """Polls every campaign when it is due, and sends what is approved."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC
 
-from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import FileLock, Timeout
 
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.home import Home
-from gm_assist.campaign.listening import listen
-from gm_assist.campaign.outbox import deliver
+from gm_assist.campaign.reading.fetching import read_thread
+from gm_assist.campaign.sending.outbox import deliver, has_mail
 from gm_assist.messages import UserError
 
-TICK = 0.5  # seconds. Due times are in the stores, because a scheduler is not woken when a laptop is.
+TICK = 0.5  # seconds. Due times are in the stores, so a laptop that wakes, or whose clock is set, goes on.
 
 
 def poll(campaign: Campaign, patient: bool = True) -> None:
-    listen(campaign)
+    read_thread(campaign)
     deliver(campaign, patient)
 
 
@@ -29,11 +28,11 @@ def tick(home: Home) -> None:
 
 
 def _serve(campaign: Campaign) -> None:
-    with campaign.desk() as desk:
-        progress, part = desk.progress, desk.next_part
-        clock_set_back = desk.now < progress.tried_at
-        sendable = progress.signpost or (part is not None and part.state == "approved")
-    if not progress.finished and (desk.now >= progress.next_poll or clock_set_back):
+    with campaign.transaction() as tx:
+        polling, part, sendable = tx.progress.polling, tx.next_part, has_mail(tx)
+        is_sent = part is not None and part.state in ("sending", "posted")
+        is_watched = tx.progress.standing != "finished" and (is_sent or not polling.offline)
+    if is_watched and not polling.tried_at <= tx.now < polling.next:
         poll(campaign, patient=False)
     elif sendable:
         deliver(campaign, patient=False)
@@ -46,14 +45,20 @@ def polling(home: Home) -> Iterator[None]:
         lock = FileLock(home.folder() / "serve.lock").acquire(timeout=0)
     except Timeout:
         raise UserError("campaign.already_serving", path=home.root) from None
-    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)  # a slow board makes ticks skip
-    scheduler = BackgroundScheduler(timezone=UTC)
-    scheduler.add_job(
-        tick, "interval", [home], seconds=TICK, timezone=UTC, misfire_grace_time=None, coalesce=True
-    )
+    stop = threading.Event()
+
+    def run() -> None:
+        while not stop.wait(TICK):
+            try:
+                tick(home)
+            except Exception:  # one fault must not end the evening's polling
+                logging.getLogger(__name__).exception("polling failed")
+
+    poller = threading.Thread(target=run, daemon=True)
     with lock:
-        scheduler.start()
+        poller.start()
         try:
             yield
         finally:
-            scheduler.shutdown()
+            stop.set()
+            poller.join()

@@ -3,90 +3,118 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gm_assist.campaign.anchoring import cancel, closing_entry, is_live, live_case, review
 from gm_assist.campaign.campaign import Campaign
-from gm_assist.campaign.desk import Desk
-from gm_assist.campaign.drafting import carry_on
-from gm_assist.campaign.listening import listen
-from gm_assist.campaign.outbox import withdraw
-from gm_assist.messages import UserError
+from gm_assist.campaign.doing import actions, anchoring, writing
+from gm_assist.campaign.doing.intending import intend
+from gm_assist.campaign.drafting.closing import Live
+from gm_assist.campaign.drafting.composing import question_of
+from gm_assist.campaign.reading.fetching import mark_read, read_thread
+from gm_assist.campaign.storing.models import Intent, as_message
+from gm_assist.campaign.transaction import Transaction
+from gm_assist.messages import Message, UserError
 from gm_assist.rules.engine import Decide
+from gm_assist.thread import moves
 from gm_assist.thread.post import Post
 from gm_assist.thread.reading import Option
-from gm_assist.thread.record import lines as kinds
-from gm_assist.thread.settling import Case
 from gm_assist.thread.text import fold, one_line
 
 SKIP = "skip"
+_WORDS = {SKIP, "resume", "agree", "withdraw", "look", "resend", "reanchor", "cancel", "stay", "retry"}
 _WHY_AGAIN = {"ask_deleted": "安価のレスが削除されたため", "expired": "締切までに回答がなかったため"}
 _SURELY_LOST = 30  # seconds after a send, past any cache or slow answer
-_LONGEST_ANSWER = 400  # characters
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    kind: Literal["rules", "ruling", "pick", "paused", "consent", "unknown", "ask_deleted", "expired"]
+    kind: Literal[
+        "rules", "ruling", "pick", "paused", "consent", "unknown", "ask_deleted", "expired", "doubt", "next_thread"
+    ]
     options: tuple[Option, ...]
     suggestion: str
     free: bool = False
-    text: str = ""  # the subject, the doubtful reply or the consent page
+    text: str = ""  # the subject, the doubtful reply or line, or the consent page
     post: Post | None = None
+    why: Message | None = None
+    live: Live | None = None
 
     def is_word(self, option: Option) -> bool:
         """The catalogues explain a word as `decision.<word>`. Other options are the game's, or values."""
-        return option.label == SKIP if self.kind == "ruling" else self.kind not in ("rules", "pick")
+        return option.label == SKIP if self.kind == "ruling" else self.kind != "rules" and option.label in _WORDS
 
 
 def _words(*words: str) -> tuple[Option, ...]:
     return tuple(map(Option, words))
 
 
-def pending_decision(desk: Desk) -> Decision | None:
-    part, referee = desk.next_part, desk.referee
+def pending_decision(tx: Transaction) -> Decision | None:
+    progress, part, referee = tx.progress, tx.next_part, tx.referee
+    if progress.offered or (progress.moving and progress.moving.request == "out"):
+        options = _words(*progress.offered, *(("stay",) if progress.standing == "unread" else ("look", "retry")))
+        title = progress.moving.title if progress.moving else tx.place.title
+        if not (part and part.state in ("consent", "approved", "sending")):
+            options += _words("resend", "withdraw") * tx.in_flight
+            return Decision("next_thread", options, options[0].label, free=True, text=title)
     if part and part.state == "consent":
         return Decision("consent", _words("agree", "withdraw"), "agree", text=part.page)
     if part and part.state == "unknown":
-        lost = (desk.progress.last_poll or 0) > part.sent_at + _SURELY_LOST
+        lost = (progress.polling.last or 0) > part.sent_at + _SURELY_LOST
         return Decision("unknown", _words("look", "resend", "withdraw"), "resend" if lost else "look")
-    if part:
+    if tx.is_frozen:
         return None
-    if referee.position.paused and referee.question:
+    for doubt in tx.draft.remarked("doubt"):
+        line = tx.draft.text.split("\n")[doubt.first - 1]
+        return Decision("doubt", _words(*doubt.choices), doubt.choices[0], text=line, why=as_message(doubt.note))
+    return None if part else asked_by_game(tx) or over_replies(tx)
+
+
+def asked_by_game(tx: Transaction) -> Decision | None:
+    referee = tx.referee
+    if referee.position.paused and tx.published.paused and not referee.game.outcome(referee.run.state):
         return Decision("paused", _words("resume"), "resume")
-    if isinstance(referee.question, Decide) and (menu := referee.menu()):
+    if isinstance(referee.question, Decide) and not referee.position.paused and (menu := referee.menu()):
         return Decision("rules", menu.options, menu.suggestion, menu.free, referee.subject())
-    return _over_replies(live_case(desk)) if referee.position.ask else None
-
-
-def _over_replies(case: Case | None) -> Decision | None:
-    """Nothing here hints at the outcome, so the suggestion for a doubtful reply is always to skip it."""
-    if case is None:
-        return Decision("ask_deleted", _words("reanchor"), "reanchor")
-    resolution = case.resolve()
-    if resolution.state == "ambiguous" and resolution.pending:
-        post, reading = resolution.pending
-        options = _words(*(map(str, reading.candidates) if reading.candidates else case.ask.labels), SKIP)
-        return Decision("ruling", options, SKIP, free=True, text=post.body, post=post)
-    if resolution.expired:
-        return Decision("expired", _words("reanchor"), "reanchor")
-    if resolution.state == "pick":
-        options = tuple(Option(str(post.number), note=str(value)) for post, value in resolution.counted)
-        return Decision("pick", options, options[0].label)
     return None
 
 
-def decide(campaign: Campaign, revision: int, option: str | None = None) -> None:
+def over_replies(tx: Transaction) -> Decision | None:
+    """Nothing here hints at the outcome, so the suggestion for a doubtful reply is always to skip it."""
+    for live in reversed(anchoring.unsettled(tx)):
+        if live.ask not in tx.referee.position.open_asks:
+            continue
+        again = _words("reanchor", *["cancel"] * live.ask.own)
+        if (case := live.case) is None:
+            return Decision("ask_deleted", again, "reanchor", live=live)
+        resolution = case.resolution
+        if resolution.state == "ambiguous" and resolution.pending:
+            post, reading = resolution.pending
+            labels = map(str, reading.candidates) if reading.candidates else (o.label for o in case.ask.options)
+            return Decision("ruling", _words(*labels, SKIP), SKIP, True, post.body, post, reading.reason, live)
+        if resolution.expired:
+            return Decision("expired", again, "reanchor", live=live)
+        if resolution.state == "pick":
+            options = tuple(Option(str(post.number), note=str(value)) for post, value in resolution.counted)
+            return Decision("pick", options, options[0].label, live=live)
+    return None
+
+
+def open_decision(tx: Transaction) -> Decision | None:
+    """Also one that a draft with something else to post does not wait for."""
+    return pending_decision(tx) or (None if tx.is_frozen else asked_by_game(tx) or over_replies(tx))
+
+
+def decide(campaign: Campaign, serial: int, option: str | None = None) -> None:
     """Without `option`, take the suggestion. Call `deliver` after it, since a post may now be ready to go."""
-    with campaign.as_of(revision) as desk:
-        if (decision := pending_decision(desk)) is None:
+    with campaign.as_of(serial) as tx:
+        if (decision := open_decision(tx)) is None:
             raise UserError("campaign.no_decision")
         answer = _chosen(decision, option)
-        if decision.kind != "unknown":
-            _apply(desk, decision, answer)
+        if decision.kind not in ("unknown", "next_thread") or answer not in ("look", "resend", "withdraw"):
+            _apply(tx, decision, answer)
             return
-    listen(campaign)
-    with campaign.desk() as desk:
-        if desk.progress.revision == revision and answer != "look":  # else it has turned up after all
-            _apply(desk, decision, answer)
+    read_thread(campaign)
+    with campaign.transaction() as tx:
+        if tx.progress.serial == serial and answer != "look":  # else it has turned up after all
+            _send_or_withdraw(tx, answer)
 
 
 def _chosen(decision: Decision, option: str | None) -> str:
@@ -97,65 +125,49 @@ def _chosen(decision: Decision, option: str | None) -> str:
     if decision.kind == "rules" and fold(text) in map(str, range(1, len(decision.options) + 1)):
         return decision.options[int(text) - 1].label
     if not decision.free:
-        raise UserError(
-            "play.no_such_option", text=text, options="、".join(o.label for o in decision.options)
-        )
+        raise UserError("play.no_such_option", text=text, options="、".join(o.label for o in decision.options))
     return text
 
 
-def _apply(desk: Desk, decision: Decision, answer: str) -> None:
-    if answer == "withdraw" and desk.in_flight:
-        withdraw(desk)
-    elif part := desk.next_part:
-        part.state, part.agreed = "approved", decision.kind == "consent"
-        desk.progress.revision += 1
-    elif decision.post:
-        rule_on(desk, decision.post.number, None if answer == SKIP else answer)
-    elif decision.kind == "pick":
-        add_ruling(desk, kinds.Picked, int(answer))
+def _send_or_withdraw(tx: Transaction, answer: str) -> None:
+    tx.progress.offered = []
+    if answer == "withdraw":
+        actions.take_back(tx)
+    elif part := tx.next_part:
+        part.agreed = part.state == "consent"
+        part.become("approved")
+        tx.progress.serial += 1
+
+
+def _apply(tx: Transaction, decision: Decision, answer: str) -> None:
+    tx.progress.serial += 1
+    referee, live = tx.referee, decision.live
+    if decision.kind == "consent":
+        _send_or_withdraw(tx, answer)
+    elif decision.kind == "next_thread" and answer == "stay":
+        tx.progress.offered = []
+        mark_read(tx)
+    elif decision.kind == "next_thread":
+        actions.move_to(tx, None if answer == "retry" else answer, decision.text)
+    elif decision.kind == "doubt":
+        writing.correct(tx, tx.draft.remarked("doubt")[0].key, answer)
+    elif decision.kind == "paused":
+        intend(tx, Intent(kind="resume", moves=[moves.Resumed()]))
+    elif isinstance(referee.question, Decide) and not live:
+        game, state = referee.game, referee.run.state
+        pick = moves.Decided(game.spell(state, referee.question, answer))
+        intend(tx, Intent(kind="decision", moves=[pick], question=question_of(referee)))
+    elif live:
+        _about_replies(tx, decision, live, answer)
+
+
+def _about_replies(tx: Transaction, decision: Decision, live: Live, answer: str) -> None:
+    if decision.post:
+        anchoring.rule_on(tx, live, decision.post, None if answer == SKIP else answer)
+    elif decision.kind == "pick" and live.case:
+        post = next(post for post, _ in live.case.resolution.counted if post.number == int(answer))
+        intend(tx, Intent(kind="ruling", ask=live.ask.number, rulings=[anchoring.ruling(live.case, "picked", post)]))
+    elif answer == "cancel":
+        intend(tx, Intent(kind="cancel", ask=live.ask.number, reason=_WHY_AGAIN[decision.kind]))
     else:
-        if decision.kind in _WHY_AGAIN:
-            cancel(desk, _WHY_AGAIN[decision.kind])
-        else:
-            desk.play(
-                kinds.Resumed()
-                if decision.kind == "paused"
-                else kinds.Decided(
-                    0, "", desk.referee.run.voice.spell(desk.referee.run.state, desk.referee.question, answer)
-                )
-            )
-        carry_on(desk)
-
-
-def rule_on(desk: Desk, number: int, value: str | None) -> None:
-    """Say what a reply means, or with None that it does not count. The ruling is published."""
-    if value is None:
-        add_ruling(desk, kinds.Voided, number)
-        return
-    entry = closing_entry(desk)
-    referee = desk.referee_before(entry) if entry else desk.referee
-    reading = referee.read(Post(0, "", _trip_of(desk, number), None, "", value))
-    if reading.kind != "value":
-        raise UserError("campaign.not_an_answer", text=value)
-    add_ruling(desk, kinds.ReadAs, number, value=str(reading.value))
-
-
-def _trip_of(desk: Desk, number: int) -> str | None:
-    return _reply(desk, number)[1].trip
-
-
-def _reply(desk: Desk, number: int) -> tuple[Case, Post]:
-    case, entry = live_case(desk) if is_live(desk) else None, closing_entry(desk)
-    if case is None or desk.in_flight or (entry and (entry.kind == "cancel" or desk.is_out(entry))):
-        raise UserError("campaign.not_waiting")
-    if (post := next((post for post in case.window.posts if post.number == number), None)) is None:
-        raise UserError("campaign.no_such_reply", number=number)
-    return case, post
-
-
-def add_ruling(desk: Desk, kind: type[kinds.Cite], number: int, **fields: str) -> None:
-    """Rulings are only ever added, so one made with the outcome in view is published beside the first."""
-    case, post = _reply(desk, number)
-    desk.progress.rulings.append(str(case.window.cite(kind, post, True, **fields)))
-    if not review(desk):
-        desk.progress.revision += 1
+        anchoring.ask_again(tx, live, _WHY_AGAIN[decision.kind])
