@@ -4,11 +4,20 @@ A confident wrong value is the worst fault, so a value needs a known way of answ
 """
 
 from gm_assist.thread.replies.body import is_plain, spoken
-from gm_assist.thread.replies.chatter import might_answer
+from gm_assist.thread.replies.chatter import at_named_post, might_answer
 from gm_assist.thread.replies.choices import read_choice
 from gm_assist.thread.replies.free_text import read_text
 from gm_assist.thread.replies.numbers import read_number
 
-REVISION = 1  # published in the record; raise it whenever a released reading changes
+REVISION = 2  # published in the record; raise it whenever a released reading changes
 
-__all__ = ["REVISION", "is_plain", "might_answer", "read_choice", "read_number", "read_text", "spoken"]
+__all__ = [
+    "REVISION",
+    "at_named_post",
+    "is_plain",
+    "might_answer",
+    "read_choice",
+    "read_number",
+    "read_text",
+    "spoken",
+]

@@ -34,12 +34,13 @@ _DRAWN_LINE = re.compile(rf"^(?:[^{_STROKES}\n]*+[{_STROKES}]){{2}}", re.MULTILI
 # Up to a line's last stroke, short of any hiragana but those that are drawn with.
 _DRAWING = re.compile(rf"^(?:[^{HIRAGANA}\n]++|[くしつっのへこいじぅ])*+", re.MULTILINE)
 _LAST_STROKE = re.compile(f".*[{_STROKES}]")
+_RUN = re.compile(r"(..)\1{20,}+", re.DOTALL)  # a longer run says no more
 _PLAIN = re.compile(rf"[1-9][0-9]{{0,8}}|[a-z]|[{KANJI}]|[{KANJI}]{{2,4}}|[{KATAKANA}]{{2,8}}")
 
 
 def unmarked(body: str) -> str:
     """A body as it is shown, if it still holds a dat's markup."""
-    text = _TAG.sub("", _BREAK.sub("\n", body))
+    text = _TAG.sub("", _BREAK.sub("\n", body)) if "<" in body or "\r" in body else body
     return _INVISIBLE.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 
@@ -47,7 +48,8 @@ def spoken(body: str) -> str:
     """The body without links, URLs and quoted lines."""
     text = unmarked(body)
     points = any(mark in text for mark in ">＞≫》")  # searching costs more than all the rest
-    text = _URL.sub(" ", _QUOTE.sub("", text) if points else text)
+    text = _QUOTE.sub("", text) if points else text
+    text = _URL.sub(" ", text) if "://" in text or "www." in text else text
     lines = (LINK.sub(" ", text) if points else text).split("\n")
     return "\n".join(filter(None, map(str.strip, lines)))
 
@@ -73,7 +75,7 @@ def is_picture(said: str) -> bool:
 
 def words(body: str) -> str:
     """What the readers search: the spoken text in normal form. A face is ☺, and a line of AA one stroke."""
-    said = spoken(body)
+    said = spoken(_RUN.sub(lambda run: run[1] * 20, body))
     if is_picture(said):
         said = _DRAWING.sub(_undrawn, said)
     text = normal(said)

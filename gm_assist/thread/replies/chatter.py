@@ -2,6 +2,8 @@
 
 import re
 
+from gm_assist.messages import message
+from gm_assist.thread.reading import Reading
 from gm_assist.thread.replies.body import LETTER, is_picture, spoken, words
 
 PASS = re.compile("安価(?:なら|は)?[ 、]?(?:[1一]つ)?[下↓]|^[下↓]で?$")
@@ -16,7 +18,7 @@ _FILLER = re.compile(
 )
 _REACTION = re.compile(
     "(?:これは|それは|なんという)?"
-    "(?:(?:う[わおへほんむ]|お[いうや]|[はひへ]え|ふ[むうん]|ほう|[はわ]あ|([あえおはふへほわん])\\1*+(?![あ-ん]))[ぁぃぅぇぉあおっッ]*+"
+    "(?:(?:う[わおへほんむ]|お[いうや]|[はひへ]え|ふ[むうん]|ほう|[はわ]あ|([あえおはふへほわん])\\1*+(?![あ-ぢつ-ん]))[ぁぃぅぇぉあおっッ]*+"
     "|ワロ[タス]|わろた|笑|[マま][ジじ][かで]?|なるほど|確かに|たしかに"
     "|ひ[どで][いえぇ]|酷い|すご[いっ]|すげ[えぇ]?|や[ばべ][いえぇっ]?|かわいい|可愛い|いいね|さすが|流石|やった[ぜあ]?"
     "|よし|ですよね|知ってた|ざわ|ゴクリ|ニヤニヤ|ワクワク|わくわく|どうなる|悩む|迷う|難しい|おめ(?:でとう)?|おやすみ"
@@ -50,6 +52,15 @@ def might_answer(body: str) -> bool:
     said = [_letters(line) for line in words(body).split("\n") if not is_small_talk(line)]
     said = [letters for letters in said if not _REMARK.search(letters)]
     return 0 < sum(map(len, said)) <= _SHORT
+
+
+def at_named_post(body: str, reading: Reading, *, wants_number: bool) -> Reading:
+    """The reading of a reply at the very post that an anchor names: when in doubt, the GM is asked."""
+    if reading.kind != "none" or reading.reason or not might_answer(body):
+        return reading
+    if wants_number and not re.search("[0-9]", _letters(words(body))):
+        return reading
+    return Reading("ambiguous", reason=message("replies.at_named_post"))
 
 
 def _letters(line: str) -> str:

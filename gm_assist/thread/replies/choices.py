@@ -28,18 +28,19 @@ _SUFFIX = re.compile(
 )
 # What is added to a name and leaves it the same name.
 _TITLE = re.compile(
-    "(?:の?(?:お?[兄姉嬢](?:さん|ちゃん|様|貴|御)|旦那)|さん|ちゃん|ちゃま|くん|きゅん|さま|たん|どの|っち|っ[娘子]|[君様殿氏嬢姫卿]"
+    "(?:の?(?:お?[兄姉嬢](?:さん|ちゃん|様|貴|御)|旦那)|さん|ちゃん|ちゃま|くん|きゅん|さま|たん|そん|どの|っち|っ[娘子]|[君様殿氏嬢姫卿]"
     "|サン|チャン|クン|ニキ|ネキ|先生|先輩|パイセン|師匠|博士|教授|[隊団会部社艦店]長|陛下|殿下|閣下|将軍|王[子女]"
     f"|属性|モード|ルート|コース|エンド|タイプ|[案編派側系√])(?![{KANJI}](?<![一1推希安]))"
 )
 _SHORT_KANA = re.compile(f"[{HIRAGANA}]{{1,2}}")
 _MARKS_ALONE = re.compile(r"[0-9\W]*(?:で\W*)?")
+_MEANS = re.compile("で(?:殴|戦|挑|攻め|押)")
 _EXCEPT = re.compile("(?:番目?)?以外(?:で|なら|の|\\W|$)")
 
 
 def read_choice(body: str, options: Sequence[Option]) -> Reading:
     """The value is the option's label."""
-    text = words(body)
+    text, options = words(body), tuple(options)
     if link := broken_link(body, None):
         return link
     labels = tuple(option.label for option in options)
@@ -100,6 +101,7 @@ def _words(text: str, options: Sequence[Option]) -> tuple[list[Mention], bool]:
             title or end in joints or _ends_word(text, start, end)
         ):
             is_loose = term.rank == Rank.HINT and not (end == 1 and _is_initial(text, term))
+            is_loose = is_loose or _is_misused(text, start, end, term)
             ceiling, doubt = (Stance.ASIDE, "loose") if is_loose else (Stance.FIRM, "")
             found.append(Mention(start, title.end() if title else end, term.labels, ceiling, doubt))
         elif len(text) <= _SHORT and _is_own_word(text[start:end], term):
@@ -108,9 +110,17 @@ def _words(text: str, options: Sequence[Option]) -> tuple[list[Mention], bool]:
 
 
 def _is_initial(text: str, term: Term) -> bool:
-    """翠で, for 翠星石: one kanji is enough when the reply says nothing else."""
-    heads = all(re.match(f"(?={re.escape(text[0])})[{KANJI}]{{2}}", label) for label in term.labels)
-    return heads and bool(re.fullmatch(f".(?:{_TITLE.pattern})?(?:で|かな)?[!。]*", text))
+    """翠で, for 翠星石: a word's first kanji is enough if the reply says no more; with a title, any is."""
+    if not (said := re.fullmatch(f"[{KANJI}]({_TITLE.pattern})?(?:で|かな|一択|に[1一]票)?[!。]*", text)):
+        return False
+    kanji = text[0] if said[1] else f"(?<![{KANJI}]){text[0]}[{KANJI}]"
+    return all(re.search(kanji, label) for label in term.labels)
+
+
+def _is_misused(text: str, start: int, end: int, term: Term) -> bool:
+    """扉で殴ろう does something else with the 扉 of 扉を開ける."""
+    is_object = any(f"{text[start:end]}を" in label for label in term.labels)
+    return is_object and bool(_MEANS.match(text, end))
 
 
 def _is_own_word(word: str, term: Term) -> bool:

@@ -7,7 +7,7 @@ from gm_assist.thread.reading import Reading
 from gm_assist.thread.replies.body import spoken, words
 from gm_assist.thread.replies.chatter import BUMP, is_filler, is_only_a_picture
 from gm_assist.thread.replies.frames import OFFER
-from gm_assist.thread.replies.verdict import PROXY, ambiguous, nothing
+from gm_assist.thread.replies.verdict import ambiguous, is_proxy, nothing
 
 LONGEST = 60  # characters; it has to fit a line of the GM's post
 
@@ -23,7 +23,7 @@ def read_text(body: str) -> Reading:
         return nothing(words(body))
     answers = tuple(_bare(" ".join(_OFFER.sub("", line).split())) for line in lines)
     fitting = tuple(answer for answer in answers if len(answer) <= LONGEST)
-    if PROXY.search(words(body)):
+    if is_proxy(words(body)):
         return ambiguous((), message("replies.proxy"))
     if len(answers) > 1 or not fitting:
         return ambiguous(fitting, message("replies.one_line", most=LONGEST))

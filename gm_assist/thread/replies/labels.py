@@ -47,7 +47,9 @@ def analysed(label: str) -> list[Word]:
                 each.normalized_form() if each.surface() == each.dictionary_form() else each.surface(),
                 is_noun=kind in ("名詞", "形状詞") and subkind != "数詞",
                 is_name=subkind == "固有名詞",
-                is_joint=kind in ("補助記号", "空白") or subkind in ("格助詞", "係助詞"),
+                is_joint=kind in ("補助記号", "空白")
+                or subkind in ("格助詞", "係助詞")
+                or each.surface() == "まで",
             )
         )
     return words

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from functools import lru_cache
 
 from gm_assist.thread.reading import Option
 from gm_assist.thread.replies.body import normal
@@ -11,14 +11,16 @@ from gm_assist.thread.replies.numerals import figure
 _OWN_MARK = re.compile(r"\(?([0-9]{1,3}(?=[.、):・ ]+[^0-9])|[a-z](?=[.):])|[①-⑳⓪])")
 
 
-def marks(options: Sequence[Option]) -> list[str]:
+@lru_cache(maxsize=64)
+def marks(options: tuple[Option, ...]) -> list[str]:
     """Each option's, without its dot or bracket. Labels may bring their own: `0.待つ`, `1.進む`."""
     own = [found[1] for option in options if (found := _OWN_MARK.match(normal(option.label)))]
     given = [normal(option.mark).strip(" .、:・()[]【】") for option in options]
     return own if len(own) == len(options) and not any(given) else given
 
 
-def numbered(options: Sequence[Option]) -> dict[int, tuple[str, ...]]:
+@lru_cache(maxsize=64)
+def numbered(options: tuple[Option, ...]) -> dict[int, tuple[str, ...]]:
     """What each number may mean. Positions count only where the menu shows no numbers of its own."""
     meant: defaultdict[int, dict[str, None]] = defaultdict(dict)
     shown = [figure(mark) for mark in marks(options)]

@@ -8,7 +8,7 @@ from gm_assist.thread.reading import Reading
 from gm_assist.thread.replies.body import HIRAGANA, KANJI, LETTER, words
 from gm_assist.thread.replies.frames import OFFER
 from gm_assist.thread.replies.numerals import KANA_NUMBER, KANJI_NUMBER, figure, numeral
-from gm_assist.thread.replies.stance import Stance, is_glued, stance
+from gm_assist.thread.replies.stance import REACH, Stance, is_glued, stance
 from gm_assist.thread.replies.verdict import Mention, Span, ambiguous, broken_link, thinned, verdict
 
 _ORNATE = "²³¹⁰⁴-⁹①-⒛⓪-⓿❶-➓㉑-㉟㊱-㊿ⅰ-ⅻ"
@@ -38,12 +38,12 @@ def read_number(body: str, lo: int, hi: int, number: int | None = None) -> Readi
     text = words(body)
     if link := broken_link(body, number):
         return link
-    if die := _DIE.search(text):
+    if "d" in text and (die := _DIE.search(text)):
         roll = int(die[1] or die[2])
         return ambiguous((roll,) if lo <= roll <= hi else (), message("replies.board_die"))
     if _DESCRIBED.match(text):
         return ambiguous((), message("replies.described"))
-    if (counted := _WITH_A_UNIT.fullmatch(OFFER.split(text)[-1])) and lo <= int(counted[1]) <= hi:
+    if (counted := _WITH_A_UNIT.fullmatch(OFFER.split(text[-REACH:])[-1])) and lo <= int(counted[1]) <= hi:
         return ambiguous((int(counted[1]),), message("replies.unit"))
     found, is_crowded = number_mentions(text, in_menu=False)
     reading = verdict(text, [_within(text, mention, lo, hi) for mention in found], is_crowded)

@@ -1,7 +1,6 @@
 """Answers that the menu does not hold: all of it, a description, or an option that the player made up."""
 
 import re
-from collections.abc import Sequence
 
 from gm_assist.messages import message
 from gm_assist.thread.reading import Option, Reading
@@ -16,17 +15,19 @@ _LONGEST = 120  # characters; anything longer is talk
 _LEAD = re.compile(f"(?:{BUMP}|じゃあ|ここは|あえて|敢えて|いっそ|もう|\\W)*")
 _END = "(?:で(?:お願い(?:します)?|いい|[い行]こう)?|に[1一]票|一択|希望)"
 _ALL = re.compile(
-    "(?:残り)?(?:全部|ぜんぶ|全て|すべて|全員|両方|どっちも|どちらも|[2-9二三]つとも|[2-9二三]人とも|ハーレム)"
+    f"(?:残り|[{KANJI}]{{2}})?(?:全部|ぜんぶ|全て|すべて|全員|両方|どっちも|どちらも|[2-9二三]つとも|[2-9二三]人とも|ハーレム)"
     f"(?:{_END}|だ|[{KANJI}]?[ぁ-ん]?[るうく]|\\W|w|$)(?![{LETTER}]{{3}})"
 )
 _DESCRIBED = re.compile(
-    "(?:一番|いちばん|最も)[^ 、。\n]{1,12}(?:やつ|の|ほう|方|能力)で?$|(?:高い|低い|有利な|安全な|勝てる"
+    "(?:一番|いちばん|最も)[^ 、。\n]{1,12}(?:やつ|の|ほう|方|能力|とこ|ところ)で?$"
+    "|(?:高い|低い|有利な|安全な|勝てる"
     "|最初の|最後の|真ん中の|残った|多い|少ない)(?:やつ|の|ほう|方)で?$"
-    "|^(?:前者|後者|真ん中|最後|一番[上下]|ランダム|どれでも|どっちでも)(?:で|いい)?$"
+    "|^(?:前者|後者|真ん中|最後|一番[上下]|[上下]から順番?に?|ランダム|どれでも|どっちでも)(?:で|いい)?$"
 )
-_NOUN = f"[{KANJI}{KATAKANA}0-9a-z]{{1,10}}"
+_NOUN = f"(?:[{KANJI}][いきぎしちびみり](?=[{KANJI}]))?[{KANJI}{KATAKANA}0-9a-z]{{1,10}}"
 _MADE_UP = re.compile(
-    f"(?:{_NOUN}の)?{_NOUN}(?:さん|ちゃん|くん)?(?:{_END}|がいい"
+    f"(?:(?:{_NOUN}の)?{_NOUN}(?:さん|ちゃん|くん)?|[ぁ-ん]{{2,4}}(?:さん|ちゃん|くん))"
+    f"(?:{_END}|がいい"
     f"|[をにへ](?:{_NOUN}[ぁ-ん]{{0,2}}|[ぁ-ん]{{1,3}})(?:(?<![てで])る|[くぐすつぶむ]|(?<!そ)う)(?<![まで]す))\\W*$"
 )
 _NEW_MARK = re.compile(
@@ -34,7 +35,7 @@ _NEW_MARK = re.compile(
 )
 
 
-def off_menu(text: str, read: Reading, options: Sequence[Option]) -> Reading | None:
+def off_menu(text: str, read: Reading, options: tuple[Option, ...]) -> Reading | None:
     """`read` is what the options' own words gave."""
     if len(text) > _LONGEST:
         return None
@@ -57,12 +58,18 @@ def off_menu(text: str, read: Reading, options: Sequence[Option]) -> Reading | N
         meant := numbered(options).get(int(repeated[1]))
     ):
         return ambiguous(meant, message("replies.odd_figure"))
-    if (offer and offer[0].startswith("安価")) or _MADE_UP.match(said):
+    if (offer and offer[0].startswith("安価")) or _MADE_UP.match(said) or _is_used_up(said, options):
         return ambiguous((), message("replies.off_menu"))
     return None
 
 
-def _is_new_option(said: str, options: Sequence[Option]) -> bool:
+def _is_used_up(said: str, options: tuple[Option, ...]) -> bool:
+    """A 4, under a menu that goes from 3 to 6."""
+    found, numbers = re.fullmatch(r"([0-9]{1,2})番?で?\W*", said), numbered(options)
+    return bool(found and numbers and min(numbers) < int(found[1]) < max(numbers))
+
+
+def _is_new_option(said: str, options: tuple[Option, ...]) -> bool:
     """`4 屋根に登る`, under a menu of three."""
     found = _NEW_MARK.match(said)
     if not found or SPACED_COUNTER.match(said, found.end()):

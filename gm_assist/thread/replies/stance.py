@@ -108,6 +108,8 @@ def _closes(mention: str, closing: re.Match[str], rest: str) -> bool:
         return False
     if mention in _ALSO_DESCRIBE and closing["copula"] and not closing["verb"]:
         return False  # 器用だな may be praise
+    if re.fullmatch(f"[{KANJI}]", mention) and re.match("が(?:いい|良い)な(?![あぁー~])", closing[0]):
+        return False  # and so may 運がいいな
     if rest.startswith("?") and not re.search("どう|いかが|かな|んじゃ", closing[0]):
         return mention.isdecimal() and not closing[0] and not _WORD.search(rest)  # 29？ only hesitates
     if not (word := _WORD.search(rest)):

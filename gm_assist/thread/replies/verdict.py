@@ -23,6 +23,7 @@ class Mention(NamedTuple):
 
 
 _MOST_MENTIONS = 12  # more is a table, a picture or a run of signs
+_LONGEST_LINK = 300  # characters, with a dat's markup
 PROXY = re.compile(
     "安価(?:なら|は)?[ 、]?(?:[1一]つ)?[上↑]|^[上↑]で?$|^(?:同上|同じく|同じで)"
     "|(?:^|[上↑前 ]の?人?)[とに](?:同じ|おなじ|一緒|賛成|[1一]票)",
@@ -56,7 +57,7 @@ def thinned(spans: Callable[[str], Iterator[Span]], text: str) -> tuple[list[Spa
 def verdict(text: str, mentions: Sequence[Mention], is_crowded: bool) -> Reading:
     heard = [mention for mention in mentions if mention.stance > Stance.TALK]
     if not heard:
-        return ambiguous((), message("replies.proxy")) if PROXY.search(text) else nothing(text)
+        return ambiguous((), message("replies.proxy")) if is_proxy(text) else nothing(text)
     firm = [mention for mention in heard if mention.stance == Stance.FIRM]
     doubt = "several" if is_crowded else _doubt(text, heard, firm, is_only=len(mentions) == 1)
     if not doubt:
@@ -87,6 +88,11 @@ def _doubt(text: str, heard: list[Mention], firm: list[Mention], is_only: bool) 
     return "amends" if is_only and _AMENDS.search(text) else ""
 
 
+def is_proxy(text: str) -> bool:
+    """上に同じ. Most posts are ruled out by a search that costs a tenth as much."""
+    return bool(re.search("[上↑同お一賛票]", text) and PROXY.search(text))
+
+
 def _is_corrected(text: str, earlier: Mention, later: Mention) -> bool:
     """45、いややっぱ46"""
     return later.start - earlier.end < REACH and bool(_CORRECTION.search(text, earlier.end, later.start))
@@ -102,6 +108,8 @@ def nothing(text: str) -> Reading:
 
 def broken_link(body: str, number: int | None) -> Reading | None:
     """A reply that is only a link may be an answer: `>57`, or `>>412` and `35` run together."""
+    if len(body) > _LONGEST_LINK:
+        return None
     shown = unmarked(body).strip().rstrip("!！").removesuffix("で")
     if not (link := LINK.fullmatch(shown)):
         return None

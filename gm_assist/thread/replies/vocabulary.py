@@ -55,8 +55,8 @@ _AUXILIARY = re.compile("[てで](?:いる|おく|みる|あげる|やる)")
 _ROWS = {"う": "いえおっ", "く": "きけこい", "ぐ": "ぎげごい", "す": "しせそし", "つ": "ちてとっ",
          "ぬ": "にねのん", "ぶ": "びべぼん", "む": "みめもん", "る": "りれろっ"}  # fmt: skip
 _AFTER_STEM = ("ます", "ましょう", "ましょ", "たい", "します")
-_AFTER_TE = ("みる", "みよう", "みたい", "おく", "おこう", "あげる", "あげて", "あげよう", "やれ", "くれ", "ください",
-             "ほしい", "欲しい")  # fmt: skip
+_AFTER_TE = ("みる", "みよう", "みたい", "おく", "おこう", "あげる", "あげて", "あげよう", "やれ",
+             "やろう", "くれ", "ください", "ほしい", "欲しい")  # fmt: skip
 
 
 class Rank(IntEnum):
@@ -138,6 +138,11 @@ def _derived(label: str) -> tuple[tuple[Rank, str], ...]:
             if is_whole or not re.fullmatch(f"[{HIRAGANA}]{{1,2}}|しない|[0-9]+", text):
                 names = [*_spellings(text, part), *_shortened(text)]
                 found += [(Rank.HINT if is_weak else rank, name) for rank, name in names]
+        # The dictionary cuts a given name in kana into particles: 八神はやて.
+        if words and words[0].is_name and re.fullmatch(f"[{HIRAGANA}]{{3,4}}", name := half[words[0].end :]):
+            found += [(Rank.DERIVED, name), (Rank.DERIVED, katakana(name))]
+        if re.fullmatch(f"[{KANJI}]{{3,4}}", half):  # 銀様, for 水銀燈
+            found += [(Rank.HINT, kanji) for kanji in half if not is_small_talk(kanji)]
         if not _NEGATIVE.search(half):
             found += [(Rank.DERIVED, form) for verb in _main_verbs(half, words) for form in _forms(verb)]
     return tuple(dict.fromkeys(found))
@@ -169,13 +174,21 @@ def _spellings(text: str, part: Sequence[Word]) -> Iterator[tuple[Rank, str]]:
     is_verb = not part[-1].is_noun and text[-1] in _ROWS
     yield from ((Rank.HINT, form) for name in hints for form in _forms(name))
     yield from ((Rank.DERIVED, form) for name in sure for form in _forms(name))
-    names = [stem, stem.replace("ておく", "とく"), re.sub("(?<=[かがさたまらわ])ない$", "ん", stem)]
+    names = [
+        stem,
+        stem.replace("ておく", "とく"),
+        text.replace("を", ""),
+        re.sub("(?<=[かがさたまらわ])ない$", "ん", stem),
+    ]
     if not text.isascii() and re.fullmatch(f"[{KATAKANA}]{{2,}}", sound):
+        names += [hiragana(sound).removesuffix("する")] if len(sound) > 4 and stem != text else []
         names += [usual, sound, hiragana(sound), _DRAWN_OUT.sub("ー", hiragana(sound))]
     for name in dict.fromkeys(names):
         rank = Rank.HINT if name in hints or (name not in sure and is_small_talk(name)) else Rank.DERIVED
         is_inflected = is_verb or not re.search(f"[{HIRAGANA}]$", name)
         yield from ((rank, form) for form in (_forms(name) if is_inflected else [name]))
+    if len(part) == 1 and part[0].is_name:  # ヒナ, for 雛苺
+        yield from ((Rank.HINT, sound[:length]) for length in (2, 3) if not is_small_talk(sound[:length]))
     if len(part) == 1 and part[0].is_noun and re.fullmatch(f"[{KANJI}]+", text):
         for other in map(hiragana, part[0].other_sounds):
             if len(other) > 1 and not is_small_talk(other):
@@ -209,6 +222,8 @@ def _forms(word: str) -> Iterator[str]:
     stem, ending = word[:-1], word[-1]
     if re.fullmatch(f"[{KANJI}{KATAKANA}]{{2,}}", word):
         yield from (word + form for form in ("する", "しよう", "しろ", "せよ", *_joined("し", "し")))
+    elif word.endswith("する"):
+        yield from (word[:-2] + form for form in ("しよう", "しろ", *_joined("し", "し")))
     elif ending in _ROWS and stem:
         i, e, o, te = tuple(_ROWS[ending])
         te = "っ" if word.endswith(("行く", "いく")) else te

@@ -8,6 +8,7 @@ from gm_assist.thread.replies import read_choice, read_number
 from tests.thread.replies.cases import HERE, grade, listed, reader
 
 TRAPS = json.loads((HERE / "traps.json").read_text(encoding="utf-8"))
+REAL_TALK = json.loads((HERE / "real-talk.json").read_text(encoding="utf-8"))
 
 
 def outcome(reading):
@@ -34,6 +35,14 @@ def test_choice_traps(case):
     assert read(case["body"], options) in allowed(labels.get(case["value"], case["value"]), case["auto"])
 
 
+@pytest.mark.parametrize("ask", ["votes", "menu", "stats", "number_1_to_100"])
+def test_real_talk(ask):
+    options = [Option(label) for label in REAL_TALK[ask].get("options", ())]
+    replies = REAL_TALK[ask].get("replies", REAL_TALK[ask])
+    expected = {body: "ambiguous" if value == "gm" else str(value) for body, value in replies.items()}
+    assert {body: read(body, options) for body in replies} == expected
+
+
 @pytest.mark.parametrize("name", ["numbers.txt", "choices.txt", "menus.txt"])
 def test_listed_replies(name):
     cases = list(listed(name))
@@ -45,7 +54,7 @@ def test_listed_replies(name):
     ] == []
 
 
-@pytest.mark.parametrize("name", ["fresh-1.txt", "fresh-2.txt", "fresh-3.txt"])
+@pytest.mark.parametrize("name", ["fresh-1.txt", "fresh-2.txt", "fresh-3.txt", "fresh-4.txt"])
 def test_fresh_replies_are_mostly_right_and_never_wrong_or_dropped(name):
     grades = Counter(grade(*case) for case in listed(name))
     assert grades["wrong"] == grades["dropped"] == 0

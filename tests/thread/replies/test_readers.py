@@ -7,7 +7,15 @@ from hypothesis import strategies as st
 
 from gm_assist.i18n import LANGUAGES, translate
 from gm_assist.thread.reading import Option
-from gm_assist.thread.replies import is_plain, might_answer, read_choice, read_number, read_text, spoken
+from gm_assist.thread.replies import (
+    at_named_post,
+    is_plain,
+    might_answer,
+    read_choice,
+    read_number,
+    read_text,
+    spoken,
+)
 
 STATS = [Option(label) for label in ["筋", "耐", "器", "知", "運", "魅/恐"]]
 
@@ -155,6 +163,22 @@ def test_a_short_reply_might_answer(body):
 )
 def test_bumps_pictures_and_reactions_do_not(body):
     assert not might_answer(body)
+
+
+@pytest.mark.parametrize(
+    ("body", "choice", "number"),
+    [
+        ("緑茶", "ambiguous", "none"),
+        ("64は固い", "ambiguous", "ambiguous"),
+        ("777777", "ambiguous", "none"),
+        ("ksk", "none", "none"),
+        ("安価下", "none", "none"),
+        ("3", "引き返す", "3"),
+    ],
+)
+def test_at_a_named_post_a_short_reply_is_not_skipped(body, choice, number):
+    assert str(outcome(at_named_post(body, read_choice(body, MENU), wants_number=False))) == choice
+    assert str(outcome(at_named_post(body, read_number(body, 1, 100), wants_number=True))) == number
 
 
 def test_an_answer_beside_a_run_of_signs_goes_to_the_gm():
