@@ -6,9 +6,9 @@ from random import Random
 
 from gm_assist.audit import audit
 from gm_assist.boards.address import parse_address
-from gm_assist.boards.limits import parse_settings
-from gm_assist.boards.sources import parse_thread
-from gm_assist.campaign.shelf import read_pages
+from gm_assist.boards.indexes import parse_settings
+from gm_assist.boards.sources import parse_threads
+from gm_assist.campaign.shelf import read_collection
 from gm_assist.messages import UserError
 from gm_assist.rules.dice import parse_roll
 from gm_assist.scenarios import build_game
@@ -33,7 +33,7 @@ RECORD = (
 
 
 def thread(text):
-    return parse_thread(text.encode())
+    return parse_threads(text.encode())
 
 
 def by_hand(body):
@@ -48,9 +48,21 @@ PARSERS = {
     "rawmode": (thread, f"1<><font color=#FF0000>名★</font><>sage<>{DATE}<>{BODY}<>題<>abc\n"),
     "page": (thread, f"<title>題</title><dl><dt>1 ：<font><b>名</b></font>：{DATE} ID:abc<dd>{BODY}</dl>"),
     "copied text": (thread, f"1 ：名 ◆abcdefghij：{DATE} ID:abc\n　37で\n\n2: 名 {DATE} ID:def\nksk\n"),
+    "comma dat": (thread, f"名,sage,{DATE},{BODY}＠｀&amp,題\n"),
+    "summary article": (
+        thread,
+        f"1: 名 {DATE} ID:a\nx\n9: 名 {DATE} ID:b\ny\n1: 名 2026/01/02(金) 21:00:00 ID:c\nz\n",
+    ),
+    "animanch page": (
+        thread,
+        '<h1 id="threadTitle">題</h1><li id="res1"><b class="resname">名</b>'
+        f'<i class="resposted">{DATE}</i>'
+        f'<div class="resbody"><p>{BODY}</p><blockquote>a</blockquote></div></li>',
+    ),
+    "animanch text": (thread, f"題\n1名{DATE[2:]}報告\n37\n>>2\n21{DATE[2:]}報告\n>>1\n"),
     "URL": (parse_address, "http://a.example:8080/bbs/test/read.cgi/anka/1700000000/l50?bbs=a&key=1"),
     "board settings": (
-        lambda text: parse_settings(text, "dat"),
+        parse_settings,
         "題\nBBS_LINE_NUMBER=12 \r\nBBS_RES_MAX=1000\n",
     ),
     "number": (lambda text: read_number(text, 1, 100, 20), REPLY),
@@ -70,7 +82,7 @@ PARSERS = {
     "sheet": (lambda text: import_text(text, "a"), (SHEETS / "service.json").read_text("utf-8")),
     "table": (lambda text: import_text(text, "a"), (SHEETS / "table.txt").read_text("utf-8")),
     "AA file": (
-        lambda text: read_pages(text.encode(), "a.mlt"),
+        lambda text: read_collection(text.encode(), "a.mlt"),
         "見出し\n[SPLIT]\n　∧＿∧&#9829;\n（´∀｀）\n[SPLIT]\n",
     ),
 }
