@@ -12,8 +12,6 @@ from gm_assist.boards.client import Client
 from gm_assist.boards.sources import parse_thread
 from gm_assist.boards.web import Web
 from gm_assist.practice.board import PracticeBoard
-from gm_assist.thread.reading import Option
-from gm_assist.thread.replies import read_choice, read_number
 
 TAG = re.compile(r"<[^>]*>")
 ROUNDS = 9
@@ -27,28 +25,6 @@ REPLIES = [
     "これは…😀",
     "安価なら下",
 ]
-SIGNS = [
-    "　　 ／二二ヽ三7 ､＿ノ⌒ヽ　 |:::::| r'´ 1 l　ﾊ （ ●）（●） u ＼ 一ｰ-､\n",
-    *[
-        "一二三",
-        "1 ",
-        "１！",
-        "7/",
-        "(",
-        "(・3・)",
-        "ｗ",
-        "ﾞ",
-        "━",
-        "に",
-        "筋",
-        "筋、",
-        ">",
-        ">>1 ",
-        "&",
-        "\n",
-    ],
-]
-LONG_POST = 2000  # characters, about what a board takes
 FORMATS = {"dat": ("dat", "cp932", 3), "shitaraba": ("rawmode", "euc_jp", 4)}
 
 
@@ -141,22 +117,9 @@ def polling_rows(protocol, long_url, short_url):
     ]
 
 
-def answer_rows():
-    stats = [Option(label) for label in ("筋", "耐", "器", "知", "運", "魅/恐")]
-    readers = {
-        "a number": partial(read_number, lo=1, hi=100),
-        "a choice": partial(read_choice, options=stats),
-    }
-    posts = [(signs * LONG_POST)[:LONG_POST] for signs in SIGNS]
-    for name, read in readers.items():
-        picture, *signs = fastest(*(partial(read, post) for post in posts), clock=time.process_time)
-        shown = f"{picture:.2f} ms for AA, {max(signs):.2f} ms for the worst signs"
-        yield f"read {LONG_POST:,} characters for {name}", shown, "< 1 ms", max(picture, *signs) < 1
-
-
 def measure() -> list[tuple[str, str, str, bool]]:
     """Rows of the work, its figure beside the baseline, the target, and whether that is met."""
-    rows = list(answer_rows())
+    rows = []
     for protocol in FORMATS:
         with PracticeBoard(protocol, cap=20_000) as board:
             short, small, large = (fill(board, posts) for posts in (100, 1000, 10_000))

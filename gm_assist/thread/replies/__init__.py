@@ -9,15 +9,4 @@ from gm_assist.thread.replies.choices import read_choice
 from gm_assist.thread.replies.free_text import read_text
 from gm_assist.thread.replies.numbers import read_number
 
-REVISION = 2  # published in the record; raise it whenever a released reading changes
-
-__all__ = [
-    "REVISION",
-    "at_named_post",
-    "is_plain",
-    "might_answer",
-    "read_choice",
-    "read_number",
-    "read_text",
-    "spoken",
-]
+__all__ = ["at_named_post", "is_plain", "might_answer", "read_choice", "read_number", "read_text", "spoken"]

@@ -88,5 +88,5 @@ def _undrawn(line: re.Match[str]) -> str:
 
 
 def is_plain(body: str) -> bool:
-    """A bare number or a single word, which every revision of the reader reads alike."""
+    """A bare number or a single word, which leaves no room for another reading."""
     return bool(_PLAIN.fullmatch(normal(spoken(body))))

@@ -54,6 +54,7 @@ _DRAWN_OUT = re.compile("(?<=[こごそぞとどのほぼもょよろゅ])う(?!
 _AUXILIARY = re.compile("[てで](?:いる|おく|みる|あげる|やる)")
 _ROWS = {"う": "いえおっ", "く": "きけこい", "ぐ": "ぎげごい", "す": "しせそし", "つ": "ちてとっ",
          "ぬ": "にねのん", "ぶ": "びべぼん", "む": "みめもん", "る": "りれろっ"}  # fmt: skip
+_DENIALS = dict(zip(_ROWS, "わかがさたなばまら", strict=True))  # the ら of 謝らない
 _AFTER_STEM = ("ます", "ましょう", "ましょ", "たい", "します")
 _AFTER_TE = ("みる", "みよう", "みたい", "おく", "おこう", "あげる", "あげて", "あげよう", "やれ",
              "やろう", "くれ", "ください", "ほしい", "欲しい")  # fmt: skip
@@ -193,12 +194,16 @@ def _spellings(text: str, part: Sequence[Word]) -> Iterator[tuple[Rank, str]]:
         for other in map(hiragana, part[0].other_sounds):
             if len(other) > 1 and not is_small_talk(other):
                 yield Rank.DERIVED if len(text) > 1 else Rank.HINT, other
+    if len(part) > 1 and len(sound) > 4:  # the dictionary's guess is なんもしない, for 何もしない
+        for other in part[0].other_sounds:
+            yield Rank.DERIVED, hiragana(other + sound[len(part[0].sound) :])
     # A verb's stem catches the forms that do not simply urge: 逃げない, 引き返して.
     for name in [*sure, *([text] if is_verb else [])]:
         if name[-1] in _ROWS and (len(name) > 2 or name in ("見る", "寝る")):
             yield Rank.HINT, name[:-1]
         elif name[-1] in _ROWS:
-            yield from ((Rank.HINT, name[:-1] + ending) for ending in _ROWS[name[-1]])
+            endings = _ROWS[name[-1]] + _DENIALS[name[-1]]
+            yield from ((Rank.HINT, name[:-1] + ending) for ending in endings)
 
 
 def _shortened(text: str) -> Iterator[tuple[Rank, str]]:

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from gm_assist.thread.reading import Option
-from gm_assist.thread.replies import might_answer, read_choice, read_number, read_text
+from gm_assist.thread.replies import at_named_post, read_choice, read_number, read_text
 
 HERE = Path(__file__).parent
 
@@ -43,11 +43,13 @@ def listed(name):
 
 
 def grade(body, read, label):
-    got = outcome(read(body))
+    reading = read(body)
+    got = outcome(reading)
     if got == label.removesuffix("?"):
         return "right"
     if got == "none":
-        return "asked if named" if might_answer(body) else "dropped"
+        named = at_named_post(body, reading, wants_number=getattr(read, "func", None) is read_number)
+        return "dropped" if named.kind == "none" else "asked if named"
     return "asked" if got == "ask" else "wrong"
 
 
