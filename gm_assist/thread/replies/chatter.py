@@ -1,6 +1,7 @@
 """What readers post that answers nothing: bumps, thanks, reactions and pictures."""
 
 import re
+from collections import Counter
 
 from gm_assist.messages import message
 from gm_assist.thread.reading import Reading
@@ -47,11 +48,13 @@ def is_only_a_picture(body: str) -> bool:
 
 def might_answer(body: str) -> bool:
     """Whether a reply that was read as no answer is worth showing to the GM, if an anchor names it."""
-    if is_only_a_picture(body):
-        return False
-    said = [_letters(line) for line in words(body).split("\n") if not is_small_talk(line)]
-    said = [letters for letters in said if not _REMARK.search(letters)]
-    return 0 < sum(map(len, said)) <= _SHORT
+    length = 0
+    for line, repeats in Counter(words(body).split("\n")).items():
+        if not (is_small_talk(line) or _REMARK.search(letters := _letters(line))):
+            length += len(letters) * repeats
+        if length > _SHORT:
+            return False
+    return length > 0 and not is_only_a_picture(body)
 
 
 def at_named_post(body: str, reading: Reading, *, wants_number: bool) -> Reading:

@@ -1,6 +1,7 @@
 """A reply to "write anything": a name, a line, an action."""
 
 import re
+from itertools import islice
 
 from gm_assist.messages import message
 from gm_assist.thread.reading import Reading
@@ -10,6 +11,7 @@ from gm_assist.thread.replies.frames import OFFER
 from gm_assist.thread.replies.verdict import ambiguous, is_proxy, nothing
 
 LONGEST = 60  # characters; it has to fit a line of the GM's post
+_MOST_LINES = 10  # to offer the GM, who sees the whole reply too
 
 # 当たったら may begin an answer of its own, unless it follows a bump.
 _OFFER = re.compile(rf"^(?:(?:{BUMP}|ｋｓｋ)(?:\W*{OFFER.pattern}|[\s、]+)|(?=安価){OFFER.pattern})")
@@ -18,14 +20,14 @@ _WRAPPED = re.compile(r"「([^「」]+)」(?:で(?:お願いします)?)?[!！�
 
 def read_text(body: str) -> Reading:
     said = [] if is_only_a_picture(body) else spoken(body).split("\n")
-    lines = [line for line in said if not is_filler(words(line))]
+    lines = list(islice((line for line in dict.fromkeys(said) if not is_filler(words(line))), _MOST_LINES))
     if not lines:
         return nothing(words(body))
     answers = tuple(_bare(" ".join(_OFFER.sub("", line).split())) for line in lines)
     fitting = tuple(answer for answer in answers if len(answer) <= LONGEST)
     if is_proxy(words(body)):
         return ambiguous((), message("replies.proxy"))
-    if len(answers) > 1 or not fitting:
+    if len(answers) > 1 or said.count(lines[0]) > 1 or not fitting:
         return ambiguous(fitting, message("replies.one_line", most=LONGEST))
     if answers[0].endswith(("?", "？")):  # a line for a character, or a question for the GM
         return ambiguous(answers, message("replies.question"))

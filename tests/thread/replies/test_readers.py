@@ -103,6 +103,12 @@ def test_free_text(body, expected):
     assert outcome(read_text(body)) == expected
 
 
+def test_many_lines_of_free_text_go_to_the_gm():
+    chant, essay = read_text("ざわ…\n" * 3), read_text("\n".join(f"第{n}案" for n in range(30)))
+    assert (chant.kind, chant.candidates) == ("ambiguous", ("ざわ…",))
+    assert (essay.kind, essay.candidates) == ("ambiguous", tuple(f"第{n}案" for n in range(10)))
+
+
 MENU = [Option(label) for label in ["鈴木一郎", "鈴木花子", "引き返す"]]
 
 
