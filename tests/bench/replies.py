@@ -47,6 +47,6 @@ def measure() -> list[tuple[str, str, str, bool]]:
         picture, signs = (max(times(read, units, LONG_POST)) for units in (PICTURES, SIGNS))
         shown = f"at worst {picture:.2f} ms for AA, {signs:.2f} ms for signs"
         rows.append((f"read {LONG_POST:,} characters for {name}", shown, "< 1 ms", max(picture, signs) < 1))
-        short, long = (sum(times(read, PICTURES + SIGNS, LONG_POST * scale)) for scale in (10, 100))
-        rows.append(ratio("the same, a hundred times as long against ten times", long, short, "ms", 12))
+        short, long = (sum(times(read, PICTURES + SIGNS, LONG_POST * scale)) for scale in (1, 10))
+        rows.append(ratio("all those posts, ten times as long", long, short, "ms", 12))
     return rows

@@ -42,19 +42,20 @@ def is_small_talk(line: str) -> bool:
     return is_filler(line) or bool(_REACTION.fullmatch(_letters(line)))
 
 
-def is_only_a_picture(body: str) -> bool:
-    return is_picture(spoken(body)) and not _CAPTION.search(words(body))
+def is_only_a_picture(body: str, text: str) -> bool:
+    """`text` is the body's `words`, which callers have at hand."""
+    return not _CAPTION.search(text) and is_picture(spoken(body))
 
 
 def might_answer(body: str) -> bool:
     """Whether a reply that was read as no answer is worth showing to the GM, if an anchor names it."""
-    length = 0
-    for line, repeats in Counter(words(body).split("\n")).items():
+    text, length = words(body), 0
+    for line, repeats in Counter(text.split("\n")).items():
         if not (is_small_talk(line) or _REMARK.search(letters := _letters(line))):
             length += len(letters) * repeats
         if length > _SHORT:
             return False
-    return length > 0 and not is_only_a_picture(body)
+    return length > 0 and not is_only_a_picture(body, text)
 
 
 def at_named_post(body: str, reading: Reading, *, wants_number: bool) -> Reading:

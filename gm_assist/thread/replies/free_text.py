@@ -19,13 +19,14 @@ _WRAPPED = re.compile(r"「([^「」]+)」(?:で(?:お願いします)?)?[!！�
 
 
 def read_text(body: str) -> Reading:
-    said = [] if is_only_a_picture(body) else spoken(body).split("\n")
+    text = words(body)
+    said = [] if is_only_a_picture(body, text) else spoken(body).split("\n")
     lines = list(islice((line for line in dict.fromkeys(said) if not is_filler(words(line))), _MOST_LINES))
     if not lines:
-        return nothing(words(body))
+        return nothing(text)
     answers = tuple(_bare(" ".join(_OFFER.sub("", line).split())) for line in lines)
     fitting = tuple(answer for answer in answers if len(answer) <= LONGEST)
-    if is_proxy(words(body)):
+    if is_proxy(text):
         return ambiguous((), message("replies.proxy"))
     if len(answers) > 1 or said.count(lines[0]) > 1 or not fitting:
         return ambiguous(fitting, message("replies.one_line", most=LONGEST))
