@@ -140,7 +140,8 @@ REASON = re.compile(r".*(?:たい|ほしい|欲しい|から|ので|[だいる�
 ADDRESS = re.compile("乙|おつ|質問|頑張|がんば|ありがと|お疲れ|おかえり|おやすみ|[^\\n]*\\?")
 # One thing and then another, which no single option is.
 SEQUENCE = re.compile(
-    r"[^ 、。,.!?\n]{0,6}?(?:てから|ながら|つつ|ついで|の後|のあと|[てで][0-9]|(?:無理|ダメ|だめ|駄目)(?:なら|だったら))"
+    r"[^ 、。,.!?\n]{0,6}?(?:てから|ながら|つつ|ついで|の後|のあと"
+    "|[てで][0-9]|(?:無理|ダメ|だめ|駄目)(?:なら|だったら))"
 )
 # What may follow a bare answer on its line: a wish, a condition or a reason.
 RIDER = re.compile(

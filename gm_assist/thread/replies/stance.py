@@ -59,7 +59,7 @@ def stance(text: str, start: int, end: int, *, is_number: bool, in_menu: bool) -
         and not frames.SURPRISE.search(before)
     )
     is_action = in_menu and re.search(f"[{KANJI}].*[うくぐすつぬぶむる]$", mention)
-    is_led = is_led or (is_action and not closing[0] and frames.ADVERB.match(before))
+    is_led = is_led or bool(is_action and not closing[0] and frames.ADVERB.match(before))
     if not (is_led or _opens(before, is_chosen=bool(closing["verb"]))):
         return Stance.RIVAL if closing["verb"] else Stance.ASIDE
     rest = after[closing.end() :].partition("\n")[0]
