@@ -1,7 +1,10 @@
 """What readers post that answers nothing: bumps, thanks, reactions and pictures."""
 
 import re
+from collections import Counter
 
+from gm_assist.messages import message
+from gm_assist.thread.reading import Reading
 from gm_assist.thread.replies.body import LETTER, is_picture, spoken, words
 
 PASS = re.compile("安価(?:なら|は)?[ 、]?(?:[1一]つ)?[下↓]|^[下↓]で?$")
@@ -16,7 +19,7 @@ _FILLER = re.compile(
 )
 _REACTION = re.compile(
     "(?:これは|それは|なんという)?"
-    "(?:(?:う[わおへほんむ]|お[いうや]|[はひへ]え|ふ[むうん]|ほう|[はわ]あ|([あえおはふへほわん])\\1*+(?![あ-ん]))[ぁぃぅぇぉあおっッ]*+"
+    "(?:(?:う[わおへほんむ]|お[いうや]|[はひへ]え|ふ[むうん]|ほう|[はわ]あ|([あえおはふへほわん])\\1*+(?![あ-ぢつ-ん]))[ぁぃぅぇぉあおっッ]*+"
     "|ワロ[タス]|わろた|笑|[マま][ジじ][かで]?|なるほど|確かに|たしかに"
     "|ひ[どで][いえぇ]|酷い|すご[いっ]|すげ[えぇ]?|や[ばべ][いえぇっ]?|かわいい|可愛い|いいね|さすが|流石|やった[ぜあ]?"
     "|よし|ですよね|知ってた|ざわ|ゴクリ|ニヤニヤ|ワクワク|わくわく|どうなる|悩む|迷う|難しい|おめ(?:でとう)?|おやすみ"
@@ -39,17 +42,29 @@ def is_small_talk(line: str) -> bool:
     return is_filler(line) or bool(_REACTION.fullmatch(_letters(line)))
 
 
-def is_only_a_picture(body: str) -> bool:
-    return is_picture(spoken(body)) and not _CAPTION.search(words(body))
+def is_only_a_picture(body: str, text: str) -> bool:
+    """`text` is the body's `words`, which callers have at hand."""
+    return not _CAPTION.search(text) and is_picture(spoken(body))
 
 
 def might_answer(body: str) -> bool:
     """Whether a reply that was read as no answer is worth showing to the GM, if an anchor names it."""
-    if is_only_a_picture(body):
-        return False
-    said = [_letters(line) for line in words(body).split("\n") if not is_small_talk(line)]
-    said = [letters for letters in said if not _REMARK.search(letters)]
-    return 0 < sum(map(len, said)) <= _SHORT
+    text, length = words(body), 0
+    for line, repeats in Counter(text.split("\n")).items():
+        if not (is_small_talk(line) or _REMARK.search(letters := _letters(line))):
+            length += len(letters) * repeats
+        if length > _SHORT:
+            return False
+    return length > 0 and not is_only_a_picture(body, text)
+
+
+def at_named_post(body: str, reading: Reading, *, wants_number: bool) -> Reading:
+    """The reading of a reply at the very post that an anchor names: when in doubt, the GM is asked."""
+    if reading.kind != "none" or reading.reason or not might_answer(body):
+        return reading
+    if wants_number and not re.search("[0-9]", _letters(words(body))):
+        return reading
+    return Reading("ambiguous", reason=message("replies.at_named_post"))
 
 
 def _letters(line: str) -> str:
