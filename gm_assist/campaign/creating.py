@@ -108,7 +108,7 @@ def _check_play(play: PlayRules, address: Address, posts: list[Post], profile: P
     if play.chance == "board_dice" and not profile.has_dice:
         raise UserError("campaign.no_dice")
     for kind, text in play.anchors.items():
-        if anchor_for(text, play, "choice" if kind in ("choice", "vote") else "roll" if kind == "roll" else "text").absolute:
+        if anchor_for(text, play, "choice" if kind == "choice" else "roll").absolute:
             raise UserError("campaign.absolute_anchor", anchor=text)
 
 

@@ -103,7 +103,7 @@ def _scenarios(campaign: Campaign) -> str:
     with campaign.transaction() as tx:
         used = dict.fromkeys([tx.setup.scenario, *(position.scenario for position in list(tx.positions())[::-1])])
         scenarios = {rules_fingerprint(data): data for data in map(campaign.library.data, reversed(used))}
-    return write_bundle(list(scenarios.values())[::-1])
+    return write_bundle(list(scenarios.values())[::-1]).decode()
 
 
 class Format(NamedTuple):

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from gm_assist.campaign.campaign import Campaign
+from gm_assist.campaign.storing.models import Drafted, Entry
 from gm_assist.campaign.view import View, view_of
 
 _OWN_TOPICS = {"roll": "one_off", "number": "one_off", "choice": "vote", "text": "free_text"}
@@ -12,7 +13,7 @@ _OWN_TOPICS = {"roll": "one_off", "number": "one_off", "choice": "vote", "text":
 def status(campaign: Campaign) -> dict[str, Any]:
     with campaign.transaction() as tx:
         seen, asks, posts, edition = view_of(tx), tx.store.asks(), tx.store.count_ours(), tx.referee.position.edition
-        entries = [*list(tx.store.entries())[::-1], *tx.draft.entries]
+        entries: list[Entry | Drafted] = [*list(tx.store.entries())[::-1], *tx.draft.entries]
     results = {result.number: result for entry in entries for result in entry.results}
     asked_at, decision = {roll: number for roll, _, number in asks}, seen.decision
     shown = seen.draft.parts if seen.draft and not (seen.phase == "decision" and decision and decision.kind == "doubt") else []

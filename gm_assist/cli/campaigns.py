@@ -7,12 +7,14 @@ from pathlib import Path
 import click
 
 from gm_assist.campaign.campaign import Campaign
-from gm_assist.campaign.decisions import Decision
+from gm_assist.campaign.doing.decisions import Decision
 from gm_assist.campaign.home import Home
-from gm_assist.campaign.models import Part
-from gm_assist.campaign.view import View, view
+from gm_assist.campaign.storing.models import Part
+from gm_assist.campaign.view import Draft, View, Waiting, view
 from gm_assist.cli.output import echo, language, say, text
 from gm_assist.messages import UserError, message
+
+_MOST_LISTED = 10  # replies of a kind
 
 
 def open_home() -> Home:
@@ -35,15 +37,31 @@ def show(campaign: Campaign) -> None:
     say("cli.heading", name=seen.name, turn=seen.turn, url=seen.places[-1].url)
     for note in filter(None, (seen.trouble, seen.notice)):
         echo(f"! {note[language()]}")
+    for work in (work for work in seen.work if work.why):
+        assert work.why
+        say("cli.set_aside", what=work.summary or work.intent.kind, why=work.why[language()])
     if seen.draft and seen.phase in ("draft", "sent"):
-        show_parts(seen.draft.parts)
-        for warning in seen.draft.warnings:
-            echo(f"! {text(warning)}")
-    if seen.decision:
+        _show_draft(seen.draft)
+    if seen.decision and seen.phase == "decision":
         _show_decision(seen, seen.decision)
-    elif seen.phase == "waiting" and seen.waiting:
-        _show_replies(seen)
-    say(f"cli.next_{seen.outcome if seen.phase == 'finished' else seen.phase}", name=seen.name)
+    for waiting in seen.asks if seen.phase == "waiting" else ():
+        _show_replies(seen.name, waiting)
+    if seen.sheet.counters:
+        echo("  ".join(f"{name}={counter.value}" for name, counter in seen.sheet.counters.items()))
+    if seen.queued:
+        say("cli.queued", count=seen.queued, name=seen.name)
+    is_faulty = seen.phase == "draft" and not (seen.draft and seen.draft.parts)
+    step = "mend" if is_faulty else seen.outcome if seen.phase == "finished" else seen.phase
+    say(f"cli.next_{step}", name=seen.name)
+
+
+def _show_draft(draft: Draft) -> None:
+    show_parts(draft.parts)
+    for remark in draft.remarks:
+        if remark.note:
+            echo(f"{'!' if remark.kind in ('problem', 'broken') else '>'} {remark.note[language()]}")
+    for warning in draft.warnings:
+        echo(f"! {text(warning)}")
 
 
 def show_parts(parts: list[Part]) -> None:
@@ -56,22 +74,27 @@ def show_parts(parts: list[Part]) -> None:
 
 def _show_decision(seen: View, decision: Decision) -> None:
     if decision.kind == "rules" and seen.draft:
-        echo("\n".join(block.text for block in seen.draft.blocks if block.lines))
+        echo(seen.draft.text)
     say(f"decision.{decision.kind}", text=decision.text)
+    if decision.why:
+        echo(text(decision.why))
     for option in decision.options:
         note = text(message(f"decision.{option.label}")) if decision.is_word(option) else option.note
         echo(f"  {'*' if option.label == decision.suggestion else '-'} {option.label}  {note}".rstrip())
 
 
-def _show_replies(seen: View) -> None:
-    assert seen.waiting
-    say(
-        "cli.awaiting", subject=seen.waiting.subject, anchor=seen.waiting.anchor, number=seen.waiting.asked_at
-    )
-    for reply in seen.waiting.replies:
+def _show_replies(name: str, waiting: Waiting) -> None:
+    say("cli.awaiting", subject=waiting.subject, anchor=waiting.anchor, number=waiting.asked_at)
+    skipped = [reply for reply in waiting.replies if reply.value is None]
+    counted = [reply for reply in waiting.replies if reply.value is not None]
+    for reply in sorted([*counted[-_MOST_LISTED:], *skipped[-_MOST_LISTED:]], key=lambda each: each.post.number):
         echo(f"  {reply.number}: {text(reply.skipped) if reply.skipped else reply.value or ''}")
-    if seen.waiting.overdue:
-        say("cli.overdue", name=seen.name)
+    if len(skipped) > _MOST_LISTED:
+        say("cli.skipped_more", count=len(skipped) - _MOST_LISTED)
+    if waiting.tally:
+        echo("  " + "  ".join(f"{value}: {votes}" for value, votes in waiting.tally[:_MOST_LISTED]))
+    if waiting.overdue:
+        say("cli.overdue", name=name)
 
 
 def passphrase(confirm: bool) -> str:

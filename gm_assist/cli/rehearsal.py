@@ -8,22 +8,28 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gm_assist.campaign import outbox, poller
+from gm_assist.boards.address import parse_address
+from gm_assist.campaign import poller
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.config import Board, Config, Gm
 from gm_assist.campaign.creating import Plan, create
-from gm_assist.campaign.decisions import decide
+from gm_assist.campaign.doing.decisions import decide
+from gm_assist.campaign.doing.writing import write
 from gm_assist.campaign.home import Home
+from gm_assist.campaign.profiles import profile_for, save_profile
+from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.view import View, view
 from gm_assist.messages import UserError
 from gm_assist.practice.board import PracticeBoard
 from gm_assist.practice.bots import Bots, Evening
 from gm_assist.scenarios import read_scenario
+from gm_assist.thread.game import Menu
 from gm_assist.thread.post import Post
 
 CONFIG = Config(gm=Gm(trip_key="practice-gm"), board=Board(post_interval=0, poll_interval=1))
 _THINKING = 2.5  # seconds that the bots take over a reply, when a person is watching
 _MOST_STEPS = 5000
+_FREE_EVENING = Path(__file__).parents[1] / "practice" / "evening.txt"
 
 
 @dataclass
@@ -38,22 +44,28 @@ class Stage:
         return self.board.urls()[-1]
 
     def answer(self, seen: View) -> None:
-        dice = self.campaign.setup.play.chance == "board_dice"
-        self.bots.reply(seen.places[-1].url, seen.menu, board_dice=dice)
+        if not (waiting := seen.waiting):
+            return
+        ask, url = waiting.ask, seen.places[-1].url
+        if ask.own and ask.kind in ("choice", "text"):
+            self.bots.reply(url, Menu(ask.options))
+        else:
+            dice = self.campaign.setup.play.chance == "board_dice"
+            self.bots.reply(url, None if ask.own else seen.menu, board_dice=dice, bounds=ask.bounds)
 
     def step(self) -> bool:
-        """Do the next thing, as a GM who accepts every suggestion. False once the campaign is over."""
+        """Do the next thing, as a GM who accepts every suggestion. False once nothing is left to do."""
         seen = view(self.campaign)
         if seen.phase == "draft":
-            outbox.approve(self.campaign, seen.revision)
+            outbox.approve(self.campaign, seen.serial)
             outbox.deliver(self.campaign)
         elif seen.phase == "decision":
-            decide(self.campaign, seen.revision)
-        elif seen.phase != "finished":
+            decide(self.campaign, seen.serial)
+        elif seen.phase not in ("finished", "idle"):
             if seen.phase == "waiting":
                 self.answer(seen)
             poller.poll(self.campaign)
-        return seen.phase != "finished"
+        return seen.phase not in ("finished", "idle")
 
     def play_out(self) -> Iterator[Post]:
         """The posts, as they are made."""
@@ -102,6 +114,10 @@ def stage_on(
         f"【安価】{data.get('title', '')}"[:20], "安価とトリップで進めるスレです。まもなく始めます", "GM"
     )
     secret = sha256(f"practice {seed} {url.split('/')[3]} {scenario} {dict(settings)}".encode()).digest()
+    if profile_for(home, address := parse_address(url)).trip_length == 10:
+        settings = {"play.hidden": "digest", **settings}
+    if board.has_dice:
+        save_profile(home, address, profile_for(home, address).model_copy(update={"has_dice": True}))
     return Stage(board, bots, home, create(home, "demo", Plan(url, data, scenario, settings, secret=secret)))
 
 
@@ -116,7 +132,10 @@ def staged(
         PracticeBoard(protocol, seed=seed, clock=evening) as board,
         Home(Path(folder), CONFIG) as home,
     ):
-        yield stage_on(board, Bots(board, seed, evening), home, scenario, seed, settings)
+        stage = stage_on(board, Bots(board, seed, evening), home, scenario, seed, settings)
+        if scenario == "free":
+            write(stage.campaign, _FREE_EVENING.read_text(encoding="utf-8"))
+        yield stage
 
 
 def as_text(post: Post) -> str:

@@ -45,20 +45,20 @@ class Bots:
         self._board, self._evening = board, evening
         self._random = Random(seed)
 
-    def reply(self, url: str, menu: Menu | None, board_dice: bool = False) -> None:
+    def reply(self, url: str, menu: Menu | None, board_dice: bool = False, bounds: tuple[int, int] = (1, 100)) -> None:
         """Perhaps some talk, then an answer: a choice from `menu`, or without one a number."""
         while self._random.random() < 0.3:
             self._post(url, self._random.choice(_CHATTER))
-        self._post(url, self._choice(menu) if menu else "!1d100" if board_dice else self._number())
+        self._post(url, self._choice(menu) if menu else "!1d100" if board_dice else self._number(bounds))
 
     def _post(self, url: str, body: str) -> None:
         self._evening.time += self._random.uniform(5, 70)
         self._board.post(url, body, who=self._random.choice(_PLAYERS))
 
-    def _number(self) -> str:
-        number = str(self._random.randint(1, 100))
+    def _number(self, bounds: tuple[int, int]) -> str:
+        number = str(self._random.randint(*bounds))
         if self._random.random() < 0.03:
-            return f"{number}か{self._random.randint(1, 100)}"  # one for the GM to rule on
+            return f"{number}か{self._random.randint(*bounds)}"  # one for the GM to rule on
         return self._random.choice(_PHRASES).format(
             number.translate(_WIDE) if self._random.random() < 0.3 else number
         )

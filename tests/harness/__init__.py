@@ -6,11 +6,13 @@ from pathlib import Path
 
 from gm_assist.audit import audit
 from gm_assist.boards.sources import parse_thread
-from gm_assist.campaign import outbox, poller
+from gm_assist.campaign import poller
 from gm_assist.campaign.config import Config
-from gm_assist.campaign.decisions import decide
+from gm_assist.campaign.doing.decisions import decide
 from gm_assist.campaign.home import Home
-from gm_assist.campaign.view import status, view
+from gm_assist.campaign.sending import outbox
+from gm_assist.campaign.status import status
+from gm_assist.campaign.view import view
 from gm_assist.cli.rehearsal import Stage, stage_on
 from gm_assist.i18n import translate
 from gm_assist.practice.board import PracticeBoard
@@ -41,7 +43,7 @@ class Table(Stage):
         return "\n".join(part.body for part in self.seen.draft.parts)
 
     def do(self, action, *arguments, **named):
-        return action(self.campaign, self.seen.revision, *arguments, **named)
+        return action(self.campaign, self.seen.serial, *arguments, **named)
 
     def approve(self):
         self.do(outbox.approve)
@@ -66,8 +68,9 @@ class Table(Stage):
 
     def reply_for(self, total):
         """Answer the open roll so that it comes to `total`, as only the GM could."""
-        with self.campaign.desk() as desk:
-            key = desk.keys.for_ask(desk.referee.open_ask)
+        with self.campaign.transaction() as tx:
+            ask = tx.published.open_asks[-1]
+            key = tx.key_of(ask, tx.asked(ask))
         return self.reply(str((total - int(key[:2])) % 100 or 100))
 
     def step(self):
@@ -87,7 +90,7 @@ class Table(Stage):
         return [parse_thread(self.board.raw(url)) for url in self.board.urls()]
 
     def audit(self):
-        return audit(self.threads(), scenario=self.campaign.setup.scenario)
+        return audit(self.threads(), scenarios=self.campaign.store.scenarios())
 
     def finish(self, verdict="verified"):
         """Play to the end. Every game that is played is also audited."""
@@ -114,7 +117,7 @@ def table_at(folder, protocol="dat", seed=1, scenario=CAVE, settings=None, gm=No
         Home(folder, config(**gm or {})) as home,
     ):
         table = Table(
-            **vars(stage_on(board, Bots(board, seed, evening), home, scenario, seed, settings or {}))
+            **vars(stage_on(board, Bots(board, seed, evening), home, scenario, seed, {"play.hidden": "digits"} | (settings or {})))
         )
         table.evening, table.steps = evening, count()
         yield table

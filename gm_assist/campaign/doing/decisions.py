@@ -47,7 +47,7 @@ def _words(*words: str) -> tuple[Option, ...]:
 
 
 def pending_decision(tx: Transaction) -> Decision | None:
-    progress, part, referee = tx.progress, tx.next_part, tx.referee
+    progress, part = tx.progress, tx.next_part
     if progress.offered or (progress.moving and progress.moving.request == "out"):
         options = _words(*progress.offered, *(("stay",) if progress.standing == "unread" else ("look", "retry")))
         title = progress.moving.title if progress.moving else tx.place.title

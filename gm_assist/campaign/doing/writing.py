@@ -8,7 +8,7 @@ from gm_assist.campaign.doing import queue
 from gm_assist.campaign.drafting.checking import Checked, record_lines
 from gm_assist.campaign.drafting.merging import lines_of, merge
 from gm_assist.campaign.drafting.redrafting import redraft
-from gm_assist.campaign.storing.models import Page, as_message
+from gm_assist.campaign.storing.models import as_message
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import UserError
 from gm_assist.thread.open_table import roll_text, unroll
@@ -35,7 +35,9 @@ def _set_text(tx: Transaction, lines: list[str]) -> None:
     draft.text = "\n".join(lines)
     if draft.page and (page := tx.store.page(draft.page)):
         page.text, page.corrections = draft.text, draft.corrections
-        _ = tx.store.save_page(page) if draft.text.strip() else tx.store.drop_page(page.id)
+        tx.store.save_page(page)
+        if not draft.text.strip():
+            tx.store.drop_page(page.id)
     redraft(tx)
 
 
@@ -76,7 +78,7 @@ def edit(campaign: Campaign, text: str, base: str, page: int | None = None) -> N
         if text == base:
             return
         if page and page != draft.page and (kept := tx.store.page(page)):
-            tx.store.save_page(Page(**dict(kept) | {"text": text}))
+            tx.store.save_page(kept.model_copy(update={"text": text}))
         elif tx.is_frozen:
             added = merge(lines_of(base), lines_of(text), [])
             tx.set_aside([*added.lines, *added.set_aside], "draft.went_out")

@@ -16,7 +16,7 @@ from gm_assist.thread.own_asks import with_labels
 from gm_assist.thread.post import Post
 from gm_assist.thread.reading import Reading, Value
 from gm_assist.thread.referee import Outcome
-from gm_assist.thread.replies import might_answer
+from gm_assist.thread.replies import at_named_post
 from gm_assist.thread.settling import Case, Window
 from gm_assist.thread.text import fold
 
@@ -103,9 +103,7 @@ def _doubted(ask: Ask, asking: Post, named: Container[int], post: Post, reading:
     """What the reader is sure of, and the GM should still look at."""
     if reading.value is not None and not post.trip and post.id == asking.id not in (None, "???"):
         return Reading("ambiguous", candidates=(reading.value,), reason=message("anchors.same_id"))
-    if reading.kind == "none" and not reading.reason and post.number in named and might_answer(post.body):
-        return Reading("ambiguous", reason=message("anchors.at_named_post"))
-    return reading
+    return at_named_post(post.body, reading, wants_number=ask.kind != "choice") if post.number in named else reading
 
 
 def _to_publish(case: Case) -> tuple[Ruling, ...]:
@@ -167,7 +165,8 @@ def verdict_of(live: Live, move: Closing, outcome: Outcome) -> Verdict:
         verdict.winner = winner.id if winner else None
         values = [value for _, value in counted] if case.resolution.value is None else [case.resolution.value]
         posts = [number for _, number in verdict.counted]
-        verdict.answer = live.asked.own and answer_of(live.asked.own, case.window.ask.number, values, outcome, posts)
+        if own := live.asked.own:
+            verdict.answer = answer_of(own, case.window.ask.number, values, outcome, posts)
     return verdict
 
 

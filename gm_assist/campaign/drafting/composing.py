@@ -62,7 +62,8 @@ class Composer:
         for intent in (intent for intent in tx.intents if intent not in early):
             self._follow(intent)
         for intent in tx.intents:  # the turn that held a revision back may have ended since
-            if intent.kind == "revision" and draft.held.pop(intent.id, None):
+            if intent.kind == "revision" and intent.id in draft.held:
+                del draft.held[intent.id]
                 self._follow(intent)
         self._go_on()
         if len(draft.entries) == kept and not has_text:  # nothing is posted only to keep house

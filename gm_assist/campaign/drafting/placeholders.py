@@ -41,7 +41,7 @@ class Placeholders:
         fields = {field.name: field.value for field in referee.game.fields(referee.run.state)}
         numbers = {name: int(value) for name, value in fields.items() if re.fullmatch("-?[0-9]{1,9}", value)}
         counters = {name: counter.value for name, counter in tx.sheet.counters.items()}
-        return fields | numbers | self._faces | {STATUS: "\n".join(status_lines(tx, referee))} | counters
+        return {**fields, **numbers, **self._faces, STATUS: "\n".join(status_lines(tx, referee)), **counters}
 
     @cached_property
     def secrets(self) -> list[str]:

@@ -9,7 +9,7 @@ from gm_assist.campaign.reading.publishing import Landing, enter
 from gm_assist.campaign.reading.recognising import by_key, gist, next_in_record_1
 from gm_assist.campaign.storing.models import Chain, Draft, Drafted, Own, Verdict, note
 from gm_assist.campaign.transaction import Transaction
-from gm_assist.messages import UserError, message
+from gm_assist.messages import message
 from gm_assist.scenarios import released
 from gm_assist.thread import moves
 from gm_assist.thread.hashing import rules_fingerprint
@@ -76,8 +76,12 @@ class CatchUp:
         tx, chain, at = self.tx, self.tx.progress.chain, At(self.tx.thread, post)
         lines, found = post.body.split("\n"), read_post(post.body, at.thread)
         landing = Landing(at, self.cursor, number, side)
-        told = [(f.item, lines[f.first : f.last + 1], landing) for f in found]
-        self._play([each for each in told if not isinstance(each[0], Skipped | Checkpoint)], whole=True)
+        told = [
+            (item, lines[first : last + 1], landing)
+            for item, first, last in found
+            if not isinstance(item, Skipped | Checkpoint)
+        ]
+        self._play(told, whole=True)
         mark = next((f.item for f in found if isinstance(f.item, Checkpoint)), None)
         tx.progress.chain = Chain(
             used=number,
@@ -132,7 +136,7 @@ class CatchUp:
         return Verdict(
             ask=live.ask.number,
             counted=[(cite.thread, cite.number) for cite in move.taken],
-            answer=own and answer_of(own, live.asked.number, [value], outcome, posts),
+            answer=answer_of(own, live.asked.number, [value], outcome, posts) if own else None,
         )
 
     def _clear_draft(self) -> None:

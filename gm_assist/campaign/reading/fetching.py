@@ -53,7 +53,7 @@ def _read(campaign: Campaign, recheck: bool) -> None:
         _fetch(campaign, recheck=True)
     with campaign.transaction() as tx:
         polling, trouble = tx.progress.polling, unread or lost
-        polling.failures, polling.trouble = 0, trouble and note(trouble.message)
+        polling.failures, polling.trouble = 0, note(trouble.message) if trouble else None
         polling.last = polling.last if unread else tx.now  # so nobody is advised to send again
         polling.offline = False
         if not tx.progress.offered:
@@ -74,7 +74,7 @@ def _fetch(campaign: Campaign, recheck: bool) -> BoardError | None:
         if recheck and (oldest := next(iter(tx.progress.asked), None)):
             cursor = oldest.cursor if oldest.thread == tx.thread else None
     try:
-        update = campaign.client().fetch(address, cursor)
+        update = campaign.home.client().fetch(address, cursor)
     except BoardError as error:
         with campaign.transaction() as tx:
             if error.gone:

@@ -34,8 +34,8 @@ def arrival(tx: Transaction, posts: list[Post]) -> Post | None:
     """Our next post, if these hold it."""
     posts, part, earlier = [post for post in posts if not post.deleted], tx.next_part, tx.progress.earlier
     found = [
-        part and part.continues is not None and part.state != "draft" and find(tx, part, posts),
-        earlier and next_in_record_1(tx, earlier.link, posts),
+        find(tx, part, posts) if part and part.continues is not None and part.state != "draft" else None,
+        next_in_record_1(tx, earlier.link, posts) if earlier else None,
         *(post for post, _ in by_key(tx, posts).values()),
     ]
     return min((post for post in found if post), key=lambda post: post.number, default=None)
@@ -62,10 +62,10 @@ def search(campaign: Campaign) -> tuple[Found | None, BoardError | None]:
         titles = [tx.place.title, *([moving.title] if moving else [])]
     given = [pasted_address(moving.url)] if moving and moving.url else []
     candidates = given or list(dict.fromkeys(_candidates(campaign, here, titles, last_posts)))
-    found, others, unread = [], [], {}
+    found, others, unread = list[Found](), list[str](), dict[str, BoardError]()
     for address in [each for each in candidates if each.url not in known][:_MOST_CANDIDATES]:
         try:
-            update = campaign.client().fetch(address)
+            update = campaign.home.client().fetch(address)
         except BoardError as error:
             if given or error.retry_after:
                 raise
@@ -90,7 +90,7 @@ def _candidates(campaign: Campaign, here: Address, titles: list[str], last_posts
     """Newer threads of this board only, so that no reader's link can send us elsewhere. Oldest first."""
     found: list[Address] = []
     with suppress(BoardError):  # not every board serves its list
-        listings = campaign.client().threads(here)
+        listings = campaign.home.client().threads(here)
         found += [row.address for row in listings if any(may_follow(row.title, title) for title in titles)]
     for url in re.findall(r"h?ttps?://[!-~]+", "\n".join(post.body for post in last_posts)):
         with suppress(UserError):

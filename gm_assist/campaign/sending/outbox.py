@@ -11,7 +11,7 @@ from gm_assist.campaign.doing.writing import require_sound, roll_dice
 from gm_assist.campaign.drafting.redrafting import redraft
 from gm_assist.campaign.reading.fetching import read_thread
 from gm_assist.campaign.sending.refusals import LONGEST_WAIT, MOST_WAITS, interval, judge, rest_after
-from gm_assist.campaign.storing.models import Part, Run, as_message
+from gm_assist.campaign.storing.models import Part, Run
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import UserError
 from gm_assist.thread import moves
@@ -40,6 +40,17 @@ def approve(campaign: Campaign, serial: int, manual: bool = False, run: float | 
         _freeze(tx, manual)
 
 
+def go_on(campaign: Campaign, run: float | None) -> None:
+    """Say afresh whether the queue follows a post that is already approved."""
+    with campaign.transaction() as tx:
+        tx.progress.pace.run = None if run is None or _asks(tx) else Run(interval=run)
+
+
+def _asks(tx: Transaction) -> bool:
+    draft = tx.draft
+    return any(part.asks for part in draft.parts) or any(isinstance(e.move, moves.Ask) for e in draft.entries)
+
+
 def _require_draft(tx: Transaction) -> None:
     if not tx.in_flight:
         require_sound(tx, "problem", "broken", "doubt")
@@ -50,7 +61,7 @@ def _require_draft(tx: Transaction) -> None:
 def _freeze(tx: Transaction, manual: bool) -> None:
     progress = tx.progress
     if progress.standing == "behind":
-        raise UserError("campaign.noted", **as_message(progress.behind).values)
+        raise UserError("campaign.noted", **progress.behind)
     if progress.standing == "unread":
         raise UserError("campaign.unread")
     roll_dice(tx)
@@ -59,7 +70,7 @@ def _freeze(tx: Transaction, manual: bool) -> None:
     parts = [part for part in tx.draft.parts if part.state != "seen"]
     for part in parts:
         part.become("manual" if manual else "approved")
-    if any(part.asks for part in parts) or any(isinstance(entry.move, moves.Ask) for entry in tx.draft.entries):
+    if _asks(tx):
         progress.pace.run = None
     progress.pace.signpost = 1 + MOST_WAITS if parts[0].continues is not None and not manual else 0
     progress.serial += 1
@@ -112,7 +123,7 @@ def _send_next(campaign: Campaign, patient: bool) -> None:
         part.become("sending")
         part.sent_at, tx.progress.pace.next_post = tx.now, tx.now + interval(tx)
         address = pasted_address(moving.url) if moving and moving.url else tx.address
-    sent = campaign.client().send(address, Submission(part.name, part.mail, part.body, part.subject), part.agreed)
+    sent = campaign.home.client().send(address, Submission(part.name, part.mail, part.body, part.subject), part.agreed)
     with campaign.transaction() as tx:
         refusal = judge(tx, sent)
     if refusal:
@@ -154,7 +165,7 @@ def _leave_signpost(campaign: Campaign) -> None:
         if len(places) < 2 or (old := places[-2]).archived or old.last >= (old.cap or old.limits.posts or old.last + 1):
             return
         body = tx.words("共通/次スレの案内", 題名=tx.place.title, URL=tx.place.url)
-    sent = campaign.client().send(pasted_address(old.url), Submission(gm.signed_name, gm.mail, body))
+    sent = campaign.home.client().send(pasted_address(old.url), Submission(gm.signed_name, gm.mail, body))
     with campaign.transaction() as tx:
         tx.progress.pace.signpost = tries - 1 if sent.kind == "wait" else 0
         rest_after(tx, sent)

@@ -72,9 +72,10 @@ class Store:
 
     @contextmanager
     def _explained(self, *damage: type[Exception]) -> Iterator[None]:
+        faults: tuple[type[Exception], ...] = (sqlite3.DatabaseError, *damage)
         try:
             yield
-        except (sqlite3.DatabaseError, *damage) as error:
+        except faults as error:
             raise UserError("campaign.storage", path=self.path, cause=str(error).split("\n")[0]) from error
 
     @contextmanager

@@ -15,14 +15,14 @@ _EXIT_CODES = {"verified": 0, "failed": 1, "unverifiable": 3}
 
 @click.command("audit")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@click.option("--dungeon", metavar="FILE", help="The scenario, to replay a game that is not a bundled one.")
+@click.option("--dungeon", multiple=True, metavar="FILE", help="Each scenario that was used and is not bundled.")
 @click.option("--family", type=click.Choice(FAMILIES), help="How the board makes trips.")
 @click.option("--opening", type=int, metavar="N", help="Audit the campaign that post N opens.")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write the report as a page.")
 @json_option
 def command(
     sources: tuple[str, ...],
-    dungeon: str | None,
+    dungeon: tuple[str, ...],
     family: str | None,
     opening: int | None,
     html: Path | None,
@@ -31,12 +31,13 @@ def command(
     """Check a campaign's rolls from its threads alone."""
     from gm_assist.audit import audit
     from gm_assist.boards.address import parse_address
-    from gm_assist.boards.sources import is_url, read_source
-    from gm_assist.scenarios import read_scenario
+    from gm_assist.boards.sources import is_url, read_threads
+    from gm_assist.scenarios import read_scenarios
 
-    threads = [read_source(source) for source in sources]
-    urls = [parse_address(source).url if is_url(source) else None for source in sources]
-    report = audit(threads, urls, read_scenario(dungeon) if dungeon else None, family, opening)
+    found = [(thread, source) for source in sources for thread in read_threads(source)]
+    urls = [parse_address(source).url if is_url(source) else None for _, source in found]
+    scenarios = [scenario for file in dungeon for scenario in read_scenarios(file)]
+    report = audit([thread for thread, _ in found], urls, scenarios, family, opening)
     if html:
         from gm_assist.audit.page import report_page
 
@@ -81,5 +82,5 @@ def _summarise(report: "Report") -> None:
         echo(f"[{text(message(f'audit.{finding.severity}'))}]{place} {text(finding.message)}")
     verdict = message(f"audit.{report.verdict}")
     say("audit.summary", verdict=verdict, rolls=len(report.rolls), threads=len(report.titles))
-    say(f"audit.means_{report.verdict}")
-    say(f"audit.scope_{report.scope}")
+    echo(text(report.conclusion))
+    echo(text(report.checked))

@@ -8,7 +8,7 @@ import click
 @click.argument("file", type=Path)
 def command(name: str, file: Path) -> None:
     """Save a campaign, encrypted under a passphrase (asked for, or GM_ASSIST_PASSPHRASE)."""
-    from gm_assist.campaign.backup import encrypt, write_private
+    from gm_assist.campaign.storing.backup import encrypt, write_private
     from gm_assist.cli.campaigns import open_home, passphrase
     from gm_assist.cli.output import say
     from gm_assist.messages import UserError

@@ -6,7 +6,7 @@ from gm_assist.cli.output import json_option
 
 
 @click.command("demo")
-@click.option("--game", type=click.Choice(["dungeon", "satasupe"]), default="dungeon")
+@click.option("--game", type=click.Choice(["dungeon", "satasupe", "free"]), default="dungeon")
 @click.option("--dungeon", metavar="FILE_OR_NAME", help="Rehearse this scenario instead of the game's own.")
 @click.option("--board", "protocol", type=click.Choice(["shitaraba", "dat"]), default="shitaraba")
 @click.option("--seed", type=int, help="Play the same campaign each time.")
@@ -35,7 +35,7 @@ def command(
     """Play on a practice board with bot players. Nothing leaves this machine."""
     import secrets
 
-    from gm_assist.campaign.view import status
+    from gm_assist.campaign.status import status
     from gm_assist.cli import rehearsal
     from gm_assist.cli.campaigns import pairs
     from gm_assist.cli.output import print_json, say

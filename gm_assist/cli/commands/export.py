@@ -5,13 +5,16 @@ import click
 
 @click.command("export")
 @click.argument("name")
-@click.option("--format", "kind", type=click.Choice(["markdown", "wiki", "csv"]), default="markdown")
+@click.option("--format", "kind", type=click.Choice(["markdown", "wiki", "csv", "html", "status", "scenarios"]), default="markdown")
 @click.option(
     "--out", type=click.Path(path_type=Path), help="A new file to write (default: standard output)."
 )
 def command(name: str, kind: str, out: Path | None) -> None:
-    """Write a campaign's log: its rolls and published posts."""
-    from gm_assist.campaign.export import export
+    """Write a campaign's log: its rolls and published posts.
+
+    html is the まとめ page, status a sheet for a wiki, and scenarios the one file that `audit --dungeon` takes.
+    """
+    from gm_assist.campaign.exports import export
     from gm_assist.cli.campaigns import open_home
     from gm_assist.messages import UserError
 

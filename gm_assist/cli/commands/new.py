@@ -5,8 +5,8 @@ from gm_assist.thread.trips import FAMILIES
 
 @click.command("new")
 @click.argument("name")
-@click.option("--thread", "url", required=True, metavar="URL", help="The thread to play on.")
-@click.option("--dungeon", default="castle", metavar="FILE_OR_NAME", help="The scenario (default: castle).")
+@click.option("--thread", "url", default="", metavar="URL", help="The thread to play on. With --offline it may be left out.")
+@click.option("--dungeon", default="castle", metavar="FILE_OR_NAME", help="The scenario, or free for none (default: castle).")
 @click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="A house rule, such as play.pace=classic."
 )
@@ -31,5 +31,7 @@ def command(
     from gm_assist.cli.campaigns import open_home, pairs, show
     from gm_assist.scenarios import read_scenario
 
+    if not (url or offline):
+        raise click.UsageError("Missing option '--thread'.")
     plan = Plan(url, read_scenario(dungeon), dungeon, pairs(settings), pairs(state), family, offline)
     show(create(open_home(), name, plan))

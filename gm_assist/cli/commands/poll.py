@@ -9,12 +9,13 @@ import click
 def command(name: str, paste: BinaryIO | None) -> None:
     """Fetch a campaign's thread now, and act on what is new."""
     from gm_assist.boards.bounds import MOST_BYTES
-    from gm_assist.campaign import actions, poller
+    from gm_assist.campaign import poller
+    from gm_assist.campaign.reading import pasting
     from gm_assist.cli.campaigns import open_home, show
 
     campaign = open_home().open(name)
     if paste:
-        actions.paste(campaign, paste.read(MOST_BYTES + 1))
+        pasting.paste(campaign, paste.read(MOST_BYTES + 1))
     else:
         poller.poll(campaign)
     show(campaign)

@@ -13,8 +13,8 @@ def command(name: str, file: Path, url: str | None) -> None:
     """Bring a backup back as a new campaign, and catch up from its thread."""
     from gm_assist.boards.address import parse_address
     from gm_assist.boards.errors import BoardError
-    from gm_assist.campaign import backup
-    from gm_assist.campaign.listening import listen
+    from gm_assist.campaign.reading.fetching import read_thread
+    from gm_assist.campaign.storing import backup
     from gm_assist.cli.campaigns import open_home, passphrase, show
     from gm_assist.cli.output import say
     from gm_assist.messages import UserError
@@ -24,12 +24,9 @@ def command(name: str, file: Path, url: str | None) -> None:
     if file.stat().st_size > backup.LARGEST:
         raise UserError("campaign.not_a_backup")
     data = file.read_bytes()
-    if not backup.is_rolling(data):
-        backup.check_format(data)
-        data = backup.decrypt(data, passphrase(confirm=False))
-    campaign = home.restore(name, data, url and parse_address(url).url)
+    campaign = home.restore(name, backup.opened(data, lambda: passphrase(confirm=False)), url and parse_address(url).url)
     try:
-        listen(campaign)
+        read_thread(campaign)
     except BoardError:
         say("cli.restored_unread")
     show(campaign)
