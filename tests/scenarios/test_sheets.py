@@ -9,10 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gm_assist.games.satasupe.additions import additions
 from gm_assist.games.satasupe.rules.sheets import Vehicle, Weapon
 from gm_assist.i18n import translate
 from gm_assist.messages import UserError
 from gm_assist.scenarios.sheets import Imported, as_toml, import_bytes, import_text, summary
+from tests.games.satasupe.rules.table import duel
 
 SAMPLES = Path(__file__).parent / "samples"
 SERVICE, CCFOLIA, TABLE = (
@@ -194,3 +196,24 @@ def test_a_table_with_junk_anywhere_is_read_or_refused(index, junk):
 @pytest.mark.parametrize(("title", "notes"), [("致命表", ["sheets.other_table"]), ("致命傷表", [])])
 def test_a_table_titled_almost_as_one_of_the_rules_is_noted(title, notes):
     assert [note.key for note in import_text(f"{title}\n2D6\n2-12:倒れる", "pasted").notes] == notes
+
+
+def test_bcdices_own_files_import_and_can_be_rolled_on(outside):
+    files = sorted((outside / "captures/bcdice-tables").glob("*.txt"))
+    assert files
+    for file in files:
+        _, *lines = file.read_text(encoding="utf-8").splitlines()
+        written = dict(line.strip().split(":", 1) for line in lines if line.strip())
+        ((name, read),) = import_bytes(file.read_bytes(), file.name).tables.items()
+        table = duel()
+        for field, value in additions(table.state, [], [(name, read)])[0].overrides:
+            table.game.amend(table.state, field, value)
+        (taken,) = (each for each in table.state.tables.values() if each == read)
+        rolled = {str(total): taken.row(total).text for total in taken.throw.totals}
+        assert rolled == {total: text.replace("\\n", "\n") for total, text in written.items()}, file.name
+
+
+def test_row_numbers_may_be_aligned_and_the_last_line_unended():
+    text = "1D12:月の表\n" + "\n".join(f"{month:2}:{month}-1　《朔日》" for month in range(1, 13))
+    table = import_text(text, "paste").tables["月の表"]
+    assert [table.row(month).text for month in (1, 12)] == ["1-1　《朔日》", "12-1　《朔日》"]

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from gm_assist.games.dungeon.players import STYLES, player
+from gm_assist.games.dungeon.players import player
 from gm_assist.scenarios import build_game, read_scenario
 from gm_assist.simulate import clear_chance, pool
 from gm_assist.simulate.driver import play
@@ -93,10 +93,13 @@ def test_a_seed_gives_the_same_tally_on_any_number_of_workers(monkeypatch):
 
 
 def test_the_castle_is_tuned_and_rewards_care():
-    careful, *others = (simulated(read_scenario("castle"), 600 if s == "careful" else 100, s) for s in STYLES)
-    assert 0.5 < careful.clear_rate < 0.7 and mean(careful.waits) <= 40
+    data = read_scenario("castle")
+    careful, sensible, random = (simulated(data, 600, style) for style in ("careful", "sensible", "random"))
+    assert not {"states", "retry_lasts"} & data["rules"].keys()  # the game as written
+    assert 0.55 <= careful.clear_rate <= 0.7 and mean(careful.waits) <= 40
     assert min(careful.share("defeated"), careful.share("out_of_time")) > 0.1
-    assert all(other.interval[1] < careful.interval[0] for other in others)
+    assert sensible.clear_rate >= 0.4
+    assert random.interval[1] < sensible.interval[0] and sensible.interval[1] < careful.interval[0]
 
 
 def test_the_satasupe_scenario_can_be_lost():

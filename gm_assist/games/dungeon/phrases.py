@@ -82,28 +82,30 @@ class Phrases:
     def lineup(self, lineup: tuple[str, ...]) -> str:
         return self("編成", メイン=lineup[0], サブ=self.names(lineup[1:]))
 
-    def effect(self, skill: Skill) -> str:
+    def effect(self, skill: Skill, ours: bool = True) -> str:
+        """As the players see it, so an enemy's skill says whose figure it changes."""
+        foe, target = ("", self("効果・敵")) if ours else (self("効果・敵"), self("効果・味方"))
         stat = skill.stat or self("効果・全能力")
         only = skill.stat if skill.stat and skill.timing != "setup" else ""
         match skill.effects:
             case _ if skill.timing == "search":
                 return self("効果・判定", 補正=signed(skill.rate))
             case ["boost"]:
-                return self("効果・強化", 能力=stat, 補正=signed(skill.boost))
+                return self("効果・強化", 敵=foe, 能力=stat, 補正=signed(skill.boost))
             case ["weaken"]:
-                return self("効果・弱体", 能力=stat, 補正=signed(-skill.weaken))
+                return self("効果・弱体", 相手=target, 能力=stat, 補正=signed(-skill.weaken))
             case ["force"]:
                 return self("効果・固定", 能力=skill.force)
             case ["rate"]:
-                return self("効果・勝率", 能力=only, 補正=signed(skill.rate))
+                return self("効果・勝率", 敵=foe, 能力=only, 補正=signed(skill.rate))
             case ["floor"]:
-                return self("効果・最低保証", 能力=only, 勝率=skill.floor)
+                return self("効果・最低保証", 敵=foe, 能力=only, 勝率=skill.floor)
             case ["reroll"]:
-                return self("効果・振り直し", 能力=only)
+                return self("効果・振り直し", 敵=foe, 能力=only)
         return self("効果・裁定", 説明=" ".join(skill.text.split())[:WIDTH])
 
-    def skill(self, name: str, spent: int = 0, template: str = "スキル") -> str:
+    def skill(self, name: str, spent: int = 0, template: str = "スキル", ours: bool = True) -> str:
         skill = self.scenario.skill[name]
         when = self(f"条件・{_WHEN[skill.when]}") if skill.when in _WHEN else ""
         left = max(0, skill.uses - spent) if skill.uses else ""
-        return self(template, 名前=name, 条件=when, 効果=self.effect(skill), 回数=left)
+        return self(template, 名前=name, 条件=when, 効果=self.effect(skill, ours), 回数=left)

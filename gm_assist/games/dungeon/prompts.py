@@ -1,7 +1,5 @@
 """The lines above an ask: what the players need to see in order to answer it."""
 
-from collections.abc import Iterable
-
 from gm_assist.games.dungeon import orders, sheets
 from gm_assist.games.dungeon.phrases import Phrases, joined, story
 from gm_assist.games.dungeon.rules import sides
@@ -50,22 +48,23 @@ def _thirds(say: Phrases, rows: tuple[Assessment, ...]) -> list[str]:
     return say.lines("三つ目", 味方の選択=pick, 敵の選択=answer, 候補=joined(entries, " "))
 
 
-def _strengths(say: Phrases, state: State, standoff: Standoff, applied: Iterable[Move] = ()) -> list[str]:
+def _strengths(say: Phrases, state: State, standoff: Standoff, setup: list[Move] | None = None) -> list[str]:
+    """With the `setup` skills so far, the line-up is settled and has been told."""
     battle, matchup = standoff
-    party, foe = boosted(matchup.party, matchup.foe, tuple(applied))
+    party, foe = boosted(matchup.party, matchup.foe, tuple(setup or ()))
     return say.lines(
         "戦力",
         敵=battle.enemy,
         敵の能力=say.stats(foe),
         味方の能力=say.stats(party),
-        編成=say.lineup(state.lineup) if len(state.party) > 1 else "",
+        編成=say.lineup(state.lineup) if setup is None and len(state.party) > 1 else "",
         補正=say.parts(matchup.bonuses),
     )
 
 
 def _listed(say: Phrases, state: State, battle: Battle, template: str, moves: list[Move]) -> list[str]:
     spent = {True: state.spent, False: state.foe_spent.get(battle.enemy, {})}
-    entries = joined(say.skill(move.name, spent[move.ours].get(move.name, 0)) for move in moves)
+    entries = joined(say.skill(move.name, spent[move.ours].get(move.name, 0), ours=move.ours) for move in moves)
     return say.lines(template, スキル=entries) if moves else []
 
 

@@ -107,7 +107,7 @@ def _use(say: Phrases, move: Move, left: int | None, template: str = "スキル�
     return say.lines(
         template if move.ours else f"敵の{template}",
         名前=move.name,
-        効果=say.effect(say.scenario.skill[move.name]),
+        効果=say.effect(say.scenario.skill[move.name], move.ours),
         タイミング=WINDOWS[move.window],
         残り="" if left is None else left,
     )

@@ -45,7 +45,7 @@ def any_roll(question, random):
 def posts(game, words, seed):
     """The game's own lines of each post, with the question that ends it. Every suggestion is taken."""
     random, state, lines, share = Random(seed), game.start(), [], None
-    while not state.ending:
+    while not game.outcome(state):
         step, answer = game.step(state), None
         while True:
             try:

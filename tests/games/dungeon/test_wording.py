@@ -5,6 +5,7 @@ from statistics import median
 import pytest
 
 from gm_assist.games.dungeon.game import Dungeon
+from gm_assist.games.dungeon.phrases import Phrases
 from gm_assist.games.dungeon.rules.facts import SanityChanged, Told
 from gm_assist.games.dungeon.rules.house import HouseRules
 from gm_assist.scenarios import read_scenario
@@ -141,3 +142,13 @@ def test_those_who_lose_the_same_share_a_line():
 def test_the_status_names_each_state_once_as_the_rules_count_it():
     play = Play().amend("アンの正気度", "2").amend("ベンの正気度", "3").amend("カイの正気度", "3")
     assert play.game.sheet(play.state, WORDS)[0].endswith("アン○○●● ベン○○○● カイ○○○●　恐慌・狂気")
+
+
+def test_an_enemys_skill_says_whose_figure_it_changes():
+    say = Phrases(Dungeon(read_scenario("castle")).scenario, WORDS)
+    assert [say.skill("看破"), say.skill("捨て身")] == ["看破（敵の知-15・残り1回）", "捨て身（勝率+20％・残り1回）"]
+    assert [say.skill(name, ours=False) for name in ("宵の鐘", "岩の拳", "王の執念")] == [
+        "宵の鐘（味方の全能力-4・残り2回）",
+        "岩の拳（敵の筋+10・残り1回）",
+        "王の執念（劣勢時に敵の勝率+10％）",
+    ]
