@@ -4,7 +4,7 @@ from html import escape
 
 from gm_assist.practice.storage import Entry, StoredThread
 
-CHARSETS = {"dat": "Shift_JIS", "shitaraba": "EUC-JP"}
+CHARSETS = {"dat": "Shift_JIS", "shitaraba": "EUC-JP", "animanch": "UTF-8"}
 _STYLE = (
     "body{background:#efefef;max-width:60em;margin:1em auto;padding:0 1em;"
     "font-family:'MS PGothic',sans-serif}"
@@ -103,6 +103,13 @@ def consent_page(protocol: str, action: str, form: dict[str, str]) -> str:
     button = '<input type="submit" value="承諾して書き込む">'
     again = f'<form method="POST" action="{action}">{_hidden(form)}{button}</form>'
     return page(protocol, "■ 書き込み確認 ■", f"<b>書きこみ確認</b>{_echo(form)}{terms}{again}", "cookie")
+
+
+def auth_page(protocol: str, entered: bool) -> str:
+    form = (
+        '<form method="POST"><label>認証コード <input name="code"></label> <button>認証する</button></form>'
+    )
+    return page(protocol, "認証", "認証しました。もう一度書き込んでください。" if entered else form)
 
 
 def _echo(form: dict[str, str]) -> str:
