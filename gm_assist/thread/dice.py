@@ -1,13 +1,14 @@
 """The wording of a one-off roll."""
 
-from textwrap import wrap
+import re
 
 from gm_assist.rules.dice import Result
 from gm_assist.rules.dice.commands import Faces, Outcome, Picked, Pooled, Total
 from gm_assist.rules.dice.satasupe import CheckResult, TemperResult
 from gm_assist.thread.words import Words
 
-_WIDTH = 90
+# Boards limit a line. It breaks at a space where there is one, so that no face is cut in two.
+_LINE = re.compile(r".{1,90}(?:\s|$)|.{1,90}")
 # A board would make a link of >>1 or >1, and the record has uses for brackets.
 _INERT = str.maketrans("【】《》<>&", "〔〕〈〉＜＞＆")
 
@@ -16,12 +17,12 @@ def tell_roll(result: Result, words: Words) -> list[str]:
     roll = result.roll
     notation = roll.notation.replace("<=", "≦").replace(">=", "≧").translate(_INERT)
     numbered = roll.repeats is not None
-    rows = (
-        row
+    rows = "\n".join(
+        " ".join([*[f"{number}回目"] * numbered, *_outcome(outcome)])
         for number, outcome in enumerate(result.outcomes, 1)
-        for row in wrap(" ".join([*[f"{number}回目"] * numbered, *_outcome(outcome)]), _WIDTH)
     )
-    return words.lines("共通/ダイスの結果", 式=notation, コメント=roll.comment.translate(_INERT), 出目="\n".join(rows))
+    lines = words.lines("共通/ダイスの結果", 式=notation, コメント=roll.comment.translate(_INERT), 出目=rows)
+    return [piece.rstrip() for line in lines for piece in _LINE.findall(line)]
 
 
 def _outcome(outcome: Outcome) -> list[str]:
