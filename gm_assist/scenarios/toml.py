@@ -98,6 +98,8 @@ def _depth(value: object) -> int:
 
 def _cause(line: str, complaint: str) -> Message:
     bare = _STRINGS_AND_COMMENT.sub(lambda found: "" if found[0][0] == "#" else '""', line)
+    if line.startswith("```"):
+        return message("scenario.code_fence")
     if "\\" in line and re.search("Unescaped|Invalid hex|Escaped character", complaint):
         return message("scenario.backslash")
     if re.search("Cannot (overwrite|declare|mutate|redefine)|Duplicate", complaint):

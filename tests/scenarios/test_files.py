@@ -26,7 +26,7 @@ from gm_assist.scenarios import (
 from gm_assist.scenarios.rewriting import rewritten
 from gm_assist.scenarios.starter import STARTER
 from gm_assist.scenarios.toml import DEEPEST, LARGEST_FILE, parse_toml
-from gm_assist.thread.record.signing import fingerprint
+from gm_assist.thread.hashing import fingerprint
 from tests.games.dungeon.rules.script import fighter, scenario, table
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
@@ -120,6 +120,7 @@ def test_a_fault_is_named(changes, said):
         (b'party_csv = "C:\\Users\\a.csv"', "backslash"),
         (b'title = "a\ntext = "b"', "not closed"),
         (b"[rules]\n[rules]", "twice"),
+        (b'```toml\ntitle = "a"\n```', "from a chat"),
         ('title = "城"'.encode("cp932"), "not saved as UTF-8"),
         ('title = "城"'.encode("utf-16"), "not saved as UTF-8"),
         (b"a = " + b"[" * 5000, "too deeply"),

@@ -42,8 +42,9 @@ def read(tmp_path):
         CLEAN.replace(",", " , "),
         "パーティ一覧,,\n\n" + CLEAN.replace("\n", ",,\n,,,\n"),
         CLEAN.replace("名前", "Name").replace("魅/恐", "魅").replace("武器補正", "Weapon Bonus"),
+        f"```csv\n{CLEAN}```\n",
     ],
-    ids=["clean", "excel", "bom", "unicode-text", "full-width", "semicolons", "spaces", "title", "headings"],
+    ids=["clean", "excel", "bom", "utf-16", "wide", "semicolons", "spaces", "title", "headings", "chat"],
 )
 def test_a_roster_reads_the_same_however_it_was_saved(read, content):
     assert read(content) == {"party": PARTY}
