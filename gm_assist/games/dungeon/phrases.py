@@ -1,6 +1,6 @@
 """Phrases that several kinds of line share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gm_assist.games.dungeon.rules.effects import Skill, Story
@@ -55,6 +55,9 @@ class Phrases:
 
     def names(self, names: Iterable[str]) -> str:
         return joined(names, "、")
+
+    def members(self, names: Sequence[str]) -> str:
+        return self("全員") if 2 < len(names) == len(self.scenario.party) else self.names(names)
 
     def condition(self, condition: int) -> str:
         return self(f"状態・{CONDITIONS[condition]}") if condition else ""

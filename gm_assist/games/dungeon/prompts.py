@@ -64,7 +64,9 @@ def _strengths(say: Phrases, state: State, standoff: Standoff, setup: list[Move]
 
 def _listed(say: Phrases, state: State, battle: Battle, template: str, moves: list[Move]) -> list[str]:
     spent = {True: state.spent, False: state.foe_spent.get(battle.enemy, {})}
-    entries = joined(say.skill(move.name, spent[move.ours].get(move.name, 0), ours=move.ours) for move in moves)
+    entries = joined(
+        say.skill(move.name, spent[move.ours].get(move.name, 0), ours=move.ours) for move in moves
+    )
     return say.lines(template, スキル=entries) if moves else []
 
 
@@ -77,7 +79,7 @@ def _foe_skills(say: Phrases, state: State, standoff: Standoff) -> list[str]:
 def _lineup(say: Phrases, state: State, standoff: Standoff) -> list[str]:
     party = [member.name for member in state.party]
     lines = _strengths(say, state, standoff) + _foe_skills(say, state, standoff)
-    if len(party) > LINEUP:
+    if len(party) > LINEUP and not standoff.battle.rematch:
         lines += say.lines("編成の案内", メイン=party[-1], サブ=say.names(party[: LINEUP - 1]))
     return lines + _advice(say, state, standoff.battle)
 
@@ -113,7 +115,7 @@ def _standoff(say: Phrases, state: State, standoff: Standoff) -> list[str]:
     lines += _listed(say, state, battle, "味方のスキル", [move for move in ours if not move.uses])
     lines += _listed(say, state, battle, default, limited)
     other = next((member.name for member in state.party if member.name != state.lineup[0]), "")
-    if other or limited:
+    if (other or limited) and not battle.rematch:
         skill = limited[0].name if limited else ""
         lines += say.lines("指示の案内", 能力=scenario.stats[0], メイン=other, スキル=skill)
     return lines + _advice(say, state, battle)

@@ -34,7 +34,7 @@ def tell(say: Phrases, fact: object) -> list[str]:
         case facts.SanityChanged(swings):
             return _swings(say, swings)
         case facts.Calmed(names):
-            return say.lines("状態解除", 名前=say.names(names))
+            return say.lines("状態解除", 名前=say.members(names))
         case facts.Joined(name, stats):
             skills = joined(map(say.skill, say.scenario.character[name].skills))
             return say.lines("加入", 名前=name, 能力=say.stats(stats), スキル=skills)
@@ -90,7 +90,7 @@ def _swings(say: Phrases, swings: tuple[facts.Swing, ...]) -> list[str]:
     def told(swing: facts.Swing, names: list[str]) -> list[str]:
         return say.lines(
             "正気度の減少" if swing.amount < 0 else "正気度の回復",
-            名前=say.names(names),
+            名前=say.members(names),
             増分=signed(swing.amount),
             残り=swing.left,
             正気度=say.sanity(swing.name, swing.left),

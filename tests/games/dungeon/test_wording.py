@@ -8,10 +8,10 @@ from gm_assist.games.dungeon.game import Dungeon
 from gm_assist.games.dungeon.phrases import Phrases
 from gm_assist.games.dungeon.rules.facts import SanityChanged, Told
 from gm_assist.games.dungeon.rules.house import HouseRules
-from gm_assist.scenarios import read_scenario
+from gm_assist.scenarios import read_scenario, with_settings
 from gm_assist.thread.words import PLACEHOLDER, Template, Words
 from gm_assist.wording import SETS, shipped, shipped_words
-from tests.games.dungeon.rules.script import PASS, WORDS, Play, scenario, table
+from tests.games.dungeon.rules.script import PASS, WORDS, Play, fighter, scenario, table
 from tests.games.dungeon.table import DUNGEONS, other_values, posts, questions
 
 
@@ -146,9 +146,32 @@ def test_the_status_names_each_state_once_as_the_rules_count_it():
 
 def test_an_enemys_skill_says_whose_figure_it_changes():
     say = Phrases(Dungeon(read_scenario("castle")).scenario, WORDS)
-    assert [say.skill("看破"), say.skill("捨て身")] == ["看破（敵の知-15・残り1回）", "捨て身（勝率+20％・残り1回）"]
+    assert [say.skill("看破"), say.skill("捨て身")] == [
+        "看破（敵の知-15・残り1回）",
+        "捨て身（勝率+20％・残り1回）",
+    ]
     assert [say.skill(name, ours=False) for name in ("宵の鐘", "岩の拳", "王の執念")] == [
-        "宵の鐘（味方の全能力-4・残り2回）",
+        "宵の鐘（こちらの全能力-4・残り2回）",
         "岩の拳（敵の筋+10・残り1回）",
         "王の執念（劣勢時に敵の勝率+10％）",
     ]
+
+
+@pytest.mark.parametrize(("reserves", "who"), [(0, "全員"), (1, "アン、ベン、カイ")])
+def test_a_loss_that_falls_on_the_whole_cast_needs_no_roll_call(reserves, who):
+    party = [fighter(name, 20) for name in ("アン", "ベン", "カイ")]
+    party += [fighter("ダン", 20, reserve=True)] * reserves
+    play = Play(party=party, success=table(sanity=-1, who="all")).search()
+    assert play.game.tell(play.last(SanityChanged), WORDS) == [f"{who}の正気度-1、恐慌状態！"]
+
+
+@pytest.mark.parametrize("stages", ["never", "always"])
+def test_a_rematch_does_not_explain_again_how_to_answer(stages):
+    game = Dungeon(with_settings(read_scenario("castle"), {"rules.stages": stages}))
+    hinted = {
+        (question.about.battle.rematch, "のようにも書けます" in lines[-1])
+        for seed in range(20)
+        for lines, question, _ in posts(game, WORDS, seed)
+        if question and question.key == ("pick" if stages == "never" else "lineup")
+    }
+    assert hinted == {(False, True), (True, False)}

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +9,9 @@ from gm_assist.i18n import translate
 from gm_assist.messages import UserError
 from gm_assist.rules.dice import parse_roll
 from gm_assist.thread.dice import tell_roll
-from gm_assist.thread.text import GAME_MARK, values
+from gm_assist.wording import shipped_words
+
+WORDS = shipped_words()
 
 
 def play(roll, face):
@@ -118,29 +121,24 @@ def test_bad_input_names_its_cause(text, cause):
 @pytest.mark.parametrize(
     ("text", "faces", "told"),
     [
-        ("4D6DL1+2>12", [1, 4, 3, 4], "【4D6DL1+2＞12】[1,4,3,4] → 13　成功"),
-        ("1D6/-4R", [2], "【1D6/-4R】[2] → -1"),
-        ("1D100<=?", [48], "【1D100≦?】[48] → 48"),
-        ("2R6[6]>=4", [6, 2, 6, 4], "【2R6[6]≧4】[6,2][6][4] → 成功数3"),
-        ("1R6[2]<=3", [1, 3], "【1R6[2]≦3】[1][3] → 成功数2"),
-        ("2U6[6]+1", [6, 2, 3], "【2U6[6]+1】[6,2][3] → 最大9、合計12"),
-        ("choice2[A-C]", [3, 1], "【choice2[A-C]】→【C】【A】"),
-        ("2R>=7[,1,11]", [5, 6, 1, 2], "【2R≧7[,1,11]】難易度7、ファンブル率1 [5,6][1,2] → 成功度1【必殺】"),
-        ("2R>=17", [], "【2R≧17】難易度12、ファンブル率6 → 自動失敗"),
-        ("SSR7+1", [1, 1], "【SR7+1】[1,1] → 3【律】　性業値+1"),
+        ("4D6DL1+2>12", [1, 4, 3, 4], "4D6DL1+2＞12　[1, 4, 3, 4] → 13　成功"),
+        ("1D6/-4R", [2], "1D6/-4R　[2] → -1"),
+        ("1D100<=?", [48], "1D100≦?　[48] → 48"),
+        ("2R6[6]>=4", [6, 2, 6, 4], "2R6[6]≧4　[6, 2] [6] [4] → 成功数3"),
+        ("1R6[2]<=3", [1, 3], "1R6[2]≦3　[1] [3] → 成功数2"),
+        ("2U6[6]+1", [6, 2, 3], "2U6[6]+1　[6, 2] [3] → 最大9、合計12"),
+        ("choice2[A-C]", [3, 1], "choice2[A-C]　→ C A"),
+        ("2R>=7[,1,11]", [5, 6, 1, 2], "2R≧7[,1,11]　難易度7、ファンブル率1 [5, 6] [1, 2] → 成功度1【必殺】"),
+        ("2R>=17", [], "2R≧17　難易度12、ファンブル率6 → 自動失敗"),
+        ("SSR7+1", [1, 1], "SR7+1　[1, 1] → 3【律】　性業値+1"),
     ],
 )
 def test_a_roll_is_told_with_every_die(text, faces, told):
-    assert tell_roll(scripted(text, faces)) == [f"◇ダイス{told}"]
+    assert tell_roll(scripted(text, faces), WORDS) == [told]
 
 
-def test_each_repeat_has_a_line_and_the_comment_is_story():
-    assert tell_roll(scripted("x2 1D6 罠", [2, 5])) == [
-        "（罠）",
-        "◇ダイス【1D6】を2回",
-        "◇1回目 [2] → 2",
-        "◇2回目 [5] → 5",
-    ]
+def test_each_repeat_has_a_line():
+    assert tell_roll(scripted("x2 1D6 罠", [2, 5]), WORDS) == ["1D6（罠）　1回目 [2] → 2", "2回目 [5] → 5"]
 
 
 def test_satasupe_reads_d66_from_the_smaller_die():
@@ -149,9 +147,9 @@ def test_satasupe_reads_d66_from_the_smaller_die():
 
 def test_wrapping_keeps_every_face_apart():
     faces = random.Random(1).choices(range(1, 10_001), k=200)
-    lines = tell_roll(scripted("200B10000", faces))
+    lines = tell_roll(scripted("200B10000", faces), WORDS)
     assert max(map(len, lines)) < 100
-    assert [value for line in lines for value in values(line)][1:] == [str(face) for face in faces]
+    assert re.findall(r"\w+", "\n".join(lines))[1:] == [str(face) for face in faces]
 
 
 PIECES = [
@@ -170,11 +168,11 @@ def test_whatever_is_accepted_can_be_rolled_and_told(text):
         assert translate(error.message, "ja")
         return
     chance = random.Random(0)
-    lines = tell_roll(play(roll, lambda sides: chance.randint(1, sides)))
-    assert lines[-1].startswith(GAME_MARK)
+    lines = tell_roll(play(roll, lambda sides: chance.randint(1, sides)), WORDS)
+    assert lines
     assert all(len(line) < 100 and "\n" not in line for line in lines)
 
 
 @pytest.mark.parametrize("text", ["1D6" + "+1" * 248, "-" * 497 + "1D6", "choice[" + "長" * 480 + ",b]"])
 def test_the_longest_rolls_fit_the_stack_and_a_post(text):
-    assert max(map(len, tell_roll(play(parse_roll(text), lambda sides: 1)))) < 100
+    assert max(map(len, tell_roll(play(parse_roll(text), lambda sides: 1), WORDS))) < 100
