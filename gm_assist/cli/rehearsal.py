@@ -116,7 +116,7 @@ def stage_on(
     secret = sha256(f"practice {seed} {url.split('/')[3]} {scenario} {dict(settings)}".encode()).digest()
     if profile_for(home, address := parse_address(url)).trip_length == 10:
         settings = {"play.hidden": "digest", **settings}
-    if board.has_dice:
+    if board.habits.dice and address.protocol == "dat":
         save_profile(home, address, profile_for(home, address).model_copy(update={"has_dice": True}))
     return Stage(board, bots, home, create(home, "demo", Plan(url, data, scenario, settings, secret=secret)))
 
