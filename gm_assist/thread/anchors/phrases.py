@@ -123,7 +123,10 @@ _PHRASES: dict[str, Meaning] = {
         lambda n: {"up_to": _count(n), "absolute": False}
     ),
     "(↓{2,9})": lambda arrows: {"places": (len(arrows),), "absolute": False},
-    f"(?:{_HERE}の)?(?:直下1?(?![0-9])|(?:次|直後|すぐ下|真下)のレス|すぐ下)|このレスの[下次]|下のレス": {"places": (1,), "absolute": False},
+    f"(?:{_HERE}の)?(?:直下1?(?![0-9])|(?:次|直後|すぐ下|真下)のレス|すぐ下)|このレスの[下次]|下のレス": {
+        "places": (1,),
+        "absolute": False,
+    },
     "(?:>+ ?)?(?:↓|下)": {"arrow": True},
     rf"(?:{_BELOW}1|直下)から ?(?=先に|{N}票|{_TIME}まで)": {"arrow": True},
     rf"先着 ?({N})(?:名様?|人|票)(?:まで)?": _people,
@@ -132,7 +135,9 @@ _PHRASES: dict[str, Meaning] = {
     # When
     rf"{_WHEN} ?(?:まで|迄|[にで]?(?:締め?切り?|〆切?))": lambda t: {"closes": _moment(t)},
     rf"(?:締め?切り?|〆切?|期限)[は:]? ?{_WHEN}": lambda t: {"closes": _moment(t)},
-    rf"(?:今から)?({_SPAN})(?:間|以内|(?=募集)|で締め?切り?|[での ]?(?=多数決|投票|集計))": lambda t: {"closes": _moment(t)},
+    rf"(?:今から)?({_SPAN})(?:間|以内|(?=募集)|で締め?切り?|[での ]?(?=多数決|投票|集計))": lambda t: {
+        "closes": _moment(t)
+    },
     rf"{_WHEN}(?:以降|以後|から|より|を?過ぎて)": lambda t: {"opens": _moment(t)},
     rf"({_TIME}) ?~ ?({_TIME})(?:まで|の間)?": lambda a, b: {"opens": _moment(a), "closes": _moment(b)},
     rf"相談(?:時間|タイム)?は? ?({_SPAN})間?(?:,? ?そ?の(?:あと|後))?": lambda t: {"opens": _moment(t)},

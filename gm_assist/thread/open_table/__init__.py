@@ -2,7 +2,15 @@
 
 from gm_assist.thread.open_table.ask import Alternative, Kind, Outcome, OwnAsk
 from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
-from gm_assist.thread.open_table.dice import PendingDice, Rolled, Table, parse_table, pending_dice, roll_text, unroll
+from gm_assist.thread.open_table.dice import (
+    PendingDice,
+    Rolled,
+    Table,
+    parse_table,
+    pending_dice,
+    roll_text,
+    unroll,
+)
 from gm_assist.thread.open_table.finder import find_asks
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
 from gm_assist.thread.open_table.rows import Row, Special
@@ -14,10 +22,17 @@ __all__ = [
     "Kind",
     "Outcome",
     "OwnAsk",
+    "PendingDice",
     "Problem",
+    "Rolled",
     "Row",
     "Special",
+    "Table",
     "fill_counters",
-"PendingDice","Rolled","Table","parse_table","pending_dice","roll_text","unroll","find_asks",
+    "find_asks",
+    "parse_table",
+    "pending_dice",
+    "roll_text",
     "unknown_counters",
+    "unroll",
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.messages import UserError, message
+from gm_assist.messages import UserError
 from gm_assist.rules.dice import Roll, parse_roll
 from gm_assist.rules.dice.commands import D66, Outcome, Picked, Pooled, Sum, Total
 from gm_assist.rules.dice.expression import bounds
@@ -192,7 +192,10 @@ def _blank(line: str, start: int, end: int) -> str:
 
 def _dice(lines: Sequence[str], said: Sequence[str] | None = None) -> list[_Die]:
     found = [
-        (at, die) for at, line in enumerate(lines) if "【" in line for die in _DIE.finditer(line.translate(NARROW))
+        (at, die)
+        for at, line in enumerate(lines)
+        if "【" in line
+        for die in _DIE.finditer(line.translate(NARROW))
     ]
     if not found:
         return []
@@ -220,7 +223,9 @@ def _dice(lines: Sequence[str], said: Sequence[str] | None = None) -> list[_Die]
 
 def _spoken(words: Sequence[str], start: int, step: int) -> int | None:
     """The next line that says anything."""
-    return next((at for at in range(start + step, len(words) if step > 0 else -1, step) if words[at].strip()), None)
+    return next(
+        (at for at in range(start + step, len(words) if step > 0 else -1, step) if words[at].strip()), None
+    )
 
 
 def _owns(die: re.Match[str], listing: Listing, is_asked: bool, lines: Sequence[str]) -> bool:
@@ -311,7 +316,9 @@ def _check(die: _Die, counters: Mapping[str, object], tables: Mapping[str, Table
 def _check_table(name: str, counters: Mapping[str, object], tables: Mapping[str, Table], depth: int) -> None:
     if depth == DEEPEST:
         raise UserError("open_table.table_loop", name=name, most=DEEPEST)
-    inner = (found for row in _table(name, tables).rows for found in _DIE.finditer(row.label.translate(NARROW)))
+    inner = (
+        found for row in _table(name, tables).rows for found in _DIE.finditer(row.label.translate(NARROW))
+    )
     for found in {found[0]: found for found in inner if not found["result"]}.values():
         _check(_Die(0, found, None), counters, tables, depth + 1)
 
@@ -370,7 +377,9 @@ def _outcomes(expression: str, roll: Roller) -> tuple[Outcome, ...]:
 def _told(outcome: Outcome) -> tuple[str, int | None]:
     match outcome:
         case Total():
-            return str(outcome.total) + {None: "", True: " 成功", False: " 失敗"}[outcome.success], outcome.total
+            return str(outcome.total) + {None: "", True: " 成功", False: " 失敗"}[
+                outcome.success
+            ], outcome.total
         case Pooled():
             faces = ",".join(str(face) for throw in outcome.throws for face in throw)
             if outcome.successes is not None:

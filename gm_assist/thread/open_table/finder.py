@@ -63,7 +63,12 @@ class _Finder:
     ) -> None:
         self.lines = text.split("\n")
         self.layout = Layout(self.lines, after)
-        self.after, self.counters, self.corrections, self.secret_names = after, counters, corrections, secret_names
+        self.after, self.counters, self.corrections, self.secret_names = (
+            after,
+            counters,
+            corrections,
+            secret_names,
+        )
         self.found = Findings(problems=unknown_counters(text, counters))
         self.seen: Counter[str] = Counter()
 
@@ -81,14 +86,24 @@ class _Finder:
         """The GM says 安価, but not where."""
         for number, line in enumerate(self.layout.said):
             if _ASKS_ANYWAY.search(line) and (key := self._key(line)) not in self.corrections:
-                self.found.doubts.append(Doubt(number + 1, message("open_table.doubt_where"), key, alternatives("story")))
+                self.found.doubts.append(
+                    Doubt(number + 1, message("open_table.doubt_where"), key, alternatives("story"))
+                )
 
     def _block(self, block: Block) -> None:
         pointer = block.pointer
         question = question_of(block, self.layout)
-        is_last = not any(map(str.strip, self.layout.said[pointer.line + 1 :])) if pointer.standing == "faint" else False
-        is_asked = block.is_furnished or (pointer.has_target and (CUE.search(question) or (is_last and ">" in pointer.words[0])))
-        if pointer.standing == "faint" and not (is_asked and (pointer.has_target or pointer.source != "body")):
+        is_last = (
+            not any(map(str.strip, self.layout.said[pointer.line + 1 :]))
+            if pointer.standing == "faint"
+            else False
+        )
+        is_asked = block.is_furnished or (
+            pointer.has_target and (CUE.search(question) or (is_last and ">" in pointer.words[0]))
+        )
+        if pointer.standing == "faint" and not (
+            is_asked and (pointer.has_target or pointer.source != "body")
+        ):
             return
         try:
             if pointer.fault:
@@ -139,7 +154,9 @@ class _Finder:
             shared = tuple(draft.options for draft in drafts), tuple(draft.subject for draft in drafts)
             for index, draft in enumerate(drafts):
                 draft.part = Part(index, *shared)
-                if not spans and not re.search("それぞれ|組み合わせ|両方|ずつ|まとめて|例", self._said(block)):
+                if not spans and not re.search(
+                    "それぞれ|組み合わせ|両方|ずつ|まとめて|例", self._said(block)
+                ):
                     draft.doubts.append(message("open_table.doubt_shared"))
         yield from drafts
         if drafts and is_read and not tables:
@@ -183,7 +200,9 @@ class _Finder:
             if reading == "choice":
                 ask = replace(ask, kind="choice", options=draft.options, part=draft.part)
                 if draft.menu and draft.menu[0].style == "bullet":
-                    draft.doubts.append(message("open_table.doubt_named", options="、".join(o.label for o in ask.options)))
+                    draft.doubts.append(
+                        message("open_table.doubt_named", options="、".join(o.label for o in ask.options))
+                    )
         else:
             anchor = replace(anchor, source="comma") if reading == "comma" else anchor
             clauses = [c for c in block.clauses if not (reading == "roll" and c.name == "bounds")]
@@ -194,7 +213,9 @@ class _Finder:
         ask = self._with_default(ask, block, scale)
         current = "comma" if ask.kind == "number" and anchor.source == "comma" else ask.kind
         is_sourced = anchor.source not in ("body", "comma")
-        ask = replace(ask, other_readings=tuple(other for other in readings if other != current or is_sourced))
+        ask = replace(
+            ask, other_readings=tuple(other for other in readings if other != current or is_sourced)
+        )
         if correction == "story":
             self.found.dismissed.append(ask)
             return
@@ -202,7 +223,9 @@ class _Finder:
         self.found.problems.extend(Problem(at + 1, fault, key) for at, fault in scale.problems)
         if (doubts := draft.doubts + scale.doubts) and not correction:
             choices = alternatives("keep", *ask.other_readings, "story")
-            self.found.doubts.append(Doubt(block.pointer.line + 1, message("open_table.doubts", all=doubts), key, choices))
+            self.found.doubts.append(
+                Doubt(block.pointer.line + 1, message("open_table.doubts", all=doubts), key, choices)
+            )
 
     def _with_default(self, ask: OwnAsk, block: Block, scale: Scale) -> OwnAsk:
         for clause in (clause for clause in block.clauses if clause.name == "default"):

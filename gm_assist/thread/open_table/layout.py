@@ -32,7 +32,9 @@ class Block:
 
     @property
     def is_furnished(self) -> bool:
-        return bool(self.listings) or any(c.name in (*_CHECKS, "span", "bounds", "special") for c in self.clauses)
+        return bool(self.listings) or any(
+            c.name in (*_CHECKS, "span", "bounds", "special") for c in self.clauses
+        )
 
 
 class Layout:
@@ -90,7 +92,10 @@ class Layout:
         listings = []
         for listing in find_lists(lines):
             held = [inside(item) for item in listing.items]
-            is_only_clauses = all(any(c.start <= item.start + 1 for c in within) for item, within in zip(listing.items, held, strict=True))
+            is_only_clauses = all(
+                any(c.start <= item.start + 1 for c in within)
+                for item, within in zip(listing.items, held, strict=True)
+            )
             if is_only_clauses and (len(held) == 1 or not any(c.name == "bounds" for c in held[0])):
                 continue  # 50以上で成功
             listings.append(listing)
@@ -107,13 +112,21 @@ class Layout:
         firm = [pointer for pointer in live if pointer.has_target and pointer.standing != "faint"]
         spoken = [number for number, line in enumerate(self.said) if line.strip()]
         if not firm:  # of faint ones, the last is likeliest; one that heads the post answers a reply
-            faint = [p for p in live if p.has_target and not (p.line == spoken[0] and ">" in p.words[0] and self._heads(p, spoken))]
+            faint = [
+                p
+                for p in live
+                if p.has_target and not (p.line == spoken[0] and ">" in p.words[0] and self._heads(p, spoken))
+            ]
             firm = [p for p in faint if not self._is_flow(p, spoken)][-1:]
         blocks = [Block(pointer) for pointer in firm]
         lines = [pointer.line for pointer in firm]
         for pointer in (pointer for pointer in live if not pointer.has_target):
             at = bisect_left(lines, pointer.line)
-            near = min(blocks[max(0, at - 1) : at + 1], key=lambda b: self._apart(b.pointer.line, pointer.line), default=None)
+            near = min(
+                blocks[max(0, at - 1) : at + 1],
+                key=lambda b: self._apart(b.pointer.line, pointer.line),
+                default=None,
+            )
             is_vote = pointer.standing == "unsure"
             if near and (has_lists or is_vote or self._apart(near.pointer.line, pointer.line) <= 4 * NEAR):
                 near.pointer.words += pointer.words
@@ -121,7 +134,11 @@ class Layout:
                 near.extra_lines.append(pointer.line)
                 if pointer.source != "body":
                     near.pointer.source = pointer.source
-                if near.pointer.standing == "faint" and (is_vote or pointer.source != "body") and near.pointer.has_target:
+                if (
+                    near.pointer.standing == "faint"
+                    and (is_vote or pointer.source != "body")
+                    and near.pointer.has_target
+                ):
                     near.pointer.standing = "sure"
                 elif is_vote and not near.pointer.has_target:
                     near.pointer.standing = "unsure"
@@ -157,7 +174,11 @@ class Layout:
                 apart = self._apart(line, min(max(line, listing.first), listing.last))
                 is_odd = is_read == listing.has_ranges and block.pointer.source != "comma_last_digit"
                 is_worded = line > listing.last and bool(self.rest[line].strip())  # it has its own question
-                return apart + 9 * is_odd + 2 * is_worded, bool(block.listings), (line < listing.first) != anchors_lead
+                return (
+                    apart + 9 * is_odd + 2 * is_worded,
+                    bool(block.listings),
+                    (line < listing.first) != anchors_lead,
+                )
 
             min(self._around(listing.first, listing.last), key=cost).listings.append(listing)
 
@@ -169,7 +190,11 @@ class Layout:
                 first, last = spans[id(block)]
                 apart = self._apart(clause.line, min(max(clause.line, first), last))
                 is_odd = (block.pointer.source == "body") != (clause.name in ("default", "span", "bounds"))
-                along = abs(clause.start - block.pointer.start) if clause.line == block.pointer.line else LONGEST_LINE
+                along = (
+                    abs(clause.start - block.pointer.start)
+                    if clause.line == block.pointer.line
+                    else LONGEST_LINE
+                )
                 return apart + 3 * is_odd, along
 
             block = min(self._around(clause.line, clause.line), key=cost)

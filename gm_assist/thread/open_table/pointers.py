@@ -7,20 +7,30 @@ from typing import Literal
 from gm_assist.messages import UserError
 from gm_assist.thread.anchors.parser import Phrase, phrases_in
 
-CUE = re.compile(r"安価|[?]|どうぞ|募集|お願い|選[んべぶび]|決め[てよる]|ください|下さい|判定|コンマ|どうする|どれ|どっち|どちら")
-_TRIGGER = re.compile(r"[↓>≫》下票]|安価|レス|コンマ|多数決|先着|秒|まで|締|〆|以降|連[投取続]|同[数票]|集計|[dD][0-9]|雑談|勝ち")
+CUE = re.compile(
+    r"安価|[?]|どうぞ|募集|お願い|選[んべぶび]|決め[てよる]|ください|下さい|判定|コンマ|どうする|どれ|どっち|どちら"
+)
+_TRIGGER = re.compile(
+    r"[↓>≫》下票]|安価|レス|コンマ|多数決|先着|秒|まで|締|〆|以降|連[投取続]|同[数票]|集計|[dD][0-9]|雑談|勝ち"
+)
 _TARGETS = {"places", "up_to", "several", "arrow"}
 _HOUSE = {"source", "timeout", "chatter", "repeat_after", "winner_sits_out", "tie", "zero_is_ten", "tallied"}
-_JOINS = re.compile(r"(?:[\s、,()]|[でのはをにと]|から|まで|安価|判定|範囲|うち|中|間|回答|数[字値]|レス|コンマ){0,8}")
+_JOINS = re.compile(
+    r"(?:[\s、,()]|[でのはをにと]|から|まで|安価|判定|範囲|うち|中|間|回答|数[字値]|レス|コンマ){0,8}"
+)
 _OWN_DIE = re.compile(r"【[^【】]*[0-9][dD][^【】]*】|dice[0-9]+d[0-9]+=")
 _REPORT = re.compile(
     r"[^。!?]{0,20}?(?:結果|に決定|に決ま|で決まり|でした|だった|ました|なので|ということで|により|より、|ありがと|把握|了解|採用です)"
     r"|\s*(?:乙|おつ|さん(?!に|お願)|氏|です、|の(?:言う|通り|続き|訂正))"
 )
-_ELSEWHERE = re.compile(r"(?:[前次本]スレ|テンプレ|ルール|詳細|詳しく|続き|あらすじ|参照|訂正|前回)[^。、?]{0,6}$")
+_ELSEWHERE = re.compile(
+    r"(?:[前次本]スレ|テンプレ|ルール|詳細|詳しく|続き|あらすじ|参照|訂正|前回)[^。、?]{0,6}$"
+)
 _STAT = re.compile(r"(?:[度値率力気運]|HP|MP|SAN|テンション|評価|評判|所持金)[はがも :]*$")
 _BEFORE_KANJI = re.compile(r"(?:^|[^一-龥ァ-ヺ]|安価|コンマ|判定|行動|選択|自由|名前|内容|多数決|[一二]桁)$")
-_ENDS = re.compile(r"[\s。!、,)」』】(]|$|で|まで|の(?:レス|コンマ|人|方|秒|合計|平均|中|数)|から|コンマ|安価|自由|多数決|に(?:お|任)|が")
+_ENDS = re.compile(
+    r"[\s。!、,)」』】(]|$|で|まで|の(?:レス|コンマ|人|方|秒|合計|平均|中|数)|から|コンマ|安価|自由|多数決|に(?:お|任)|が"
+)
 _UNRUN = re.compile(
     r"少数決|[iI][dD](?:の|に|末尾)|の積|掛け|番目に|(?:偶数|奇数)(?:レス)?(?:のみ|だけ)|コンマ[×*÷/]|の差|このレスのコンマ"
     r"|(?<=[0-9])以[降外]|同[数票](?:なら|の場合)コンマ"
@@ -53,15 +63,25 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
     pointers = [_pointer(number, line, phrase, after) for phrase in targets]
     others = [phrase for phrase in phrases if phrase.terms and not phrase.terms.keys() & _TARGETS]
     if not pointers and (firm := [phrase for phrase in others if _is_firm(phrase)]):
-        if _REPORT.match(line, firm[0].end) or re.match(r"[\s:はが]*[0-9]{1,3}(?![0-9~以未分票-])", line[firm[0].end :]):
+        if _REPORT.match(line, firm[0].end) or re.match(
+            r"[\s:はが]*[0-9]{1,3}(?![0-9~以未分票-])", line[firm[0].end :]
+        ):
             return []
         pointers = [Pointer(number, firm[0].start, firm[0].start, [], "faint", has_target=False)]
     if not pointers:
         return []
-    for phrase in sorted(others, key=lambda phrase: _distance(phrase, _nearest(phrase, pointers, line), line)):
+    for phrase in sorted(
+        others, key=lambda phrase: _distance(phrase, _nearest(phrase, pointers, line), line)
+    ):
         pointer = _nearest(phrase, pointers, line)
-        gap = line[pointer.end : phrase.start] if phrase.start >= pointer.end else line[phrase.end : pointer.start]
-        is_prose = bool(re.match("の[^ぁ-ゖレ案人]|[なだ]", line[phrase.end :])) and phrase.start < pointer.start
+        gap = (
+            line[pointer.end : phrase.start]
+            if phrase.start >= pointer.end
+            else line[phrase.end : pointer.start]
+        )
+        is_prose = (
+            bool(re.match("の[^ぁ-ゖレ案人]|[なだ]", line[phrase.end :])) and phrase.start < pointer.start
+        )
         if _is_firm(phrase) or (_JOINS.fullmatch(gap) and not is_prose):
             pointer.words.append(line[phrase.start : phrase.end])
             pointer.spans.append((phrase.start, phrase.end))
@@ -121,7 +141,11 @@ def _pointer(number: int, line: str, phrase: Phrase, after: int) -> Pointer:
         if first <= max(after, 1):
             is_ask = first > 1 and (is_asking or (is_cued and not re.search("[ぁ-ゖ]{2}", rest)))
             pointer.standing = "sure" if is_ask else "link" if is_followed or first == 1 else "faint"
-        elif not after and is_followed and not (CUE.search(before) or re.search("安価|コンマ|多数決|どうぞ", rest)):
+        elif (
+            not after
+            and is_followed
+            and not (CUE.search(before) or re.search("安価|コンマ|多数決|どうぞ", rest))
+        ):
             is_joined = bool(re.match(r"\s*(?:の?(?:合計|平均|中央|最[大小])|から|で|まで|全)", rest))
             pointer.standing = "sure" if is_joined else "unsure" if before.strip() else "link"
         elif re.match(r"\s*(?:を踏|が(?:次スレ|立て)|まで(?:に|は))", rest):

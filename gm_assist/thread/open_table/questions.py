@@ -15,8 +15,12 @@ _EDGES = " 　、,。:・…!()[]→<>=/-~"
 _QUOTED = re.compile("[「『]([^「」『』]{1,30})[」』]")
 _QUOTED_RUN = re.compile(r"(?:[「『][^「」『』]{1,30}[」』](?:[\s、,/とか]|or|それとも|または){0,6}){2,}")
 _NAME = r"[^\s、,。?!「」/]{1,14}?"
-_WHICH = re.compile(rf"(?:^|(?<=[\s、,。?!は]))((?:{_NAME}(?:[と、,・]|か、?)){{1,6}}{_NAME})(?:の|なら|では?|、|\s)+(?:うち)?(?:どちら|どっち|どれ|いずれ)")
-_EITHER = re.compile(rf"(?:^|(?<=[\s、,。?!は(]))({_NAME}(?:(?:\s?or\s?|/|[か?、]+\s?それとも、?){_NAME})+)(?=か?[\s?)。]|$)")
+_WHICH = re.compile(
+    rf"(?:^|(?<=[\s、,。?!は]))((?:{_NAME}(?:[と、,・]|か、?)){{1,6}}{_NAME})(?:の|なら|では?|、|\s)+(?:うち)?(?:どちら|どっち|どれ|いずれ)"
+)
+_EITHER = re.compile(
+    rf"(?:^|(?<=[\s、,。?!は(]))({_NAME}(?:(?:\s?or\s?|/|[か?、]+\s?それとも、?){_NAME})+)(?=か?[\s?)。]|$)"
+)
 _IF_OR = re.compile(rf"(?:^|(?<=[\s、,。?!は]))({_NAME})か、?({_NAME})か(?=[\s?。、]|$|を?選)")
 
 
@@ -46,7 +50,9 @@ def _beside(block: Block, layout: Layout) -> str:
     index = next(index for index, mate in enumerate(mates) if mate is pointer)
     if subject_of(line[: mates[0].start]):
         return line[mates[index - 1].end if index else 0 : pointer.end]
-    return line[pointer.end : mates[index + 1].start if index + 1 < len(mates) else len(line)].lstrip("がはで")
+    return line[pointer.end : mates[index + 1].start if index + 1 < len(mates) else len(line)].lstrip(
+        "がはで"
+    )
 
 
 def subject_of(question: str) -> str:

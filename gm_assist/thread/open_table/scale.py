@@ -27,13 +27,17 @@ class Scale:
     doubts: list[Message] = field(default_factory=list)
     is_secret: bool = False
 
-    def measure(self, ask: OwnAsk, anchor: Anchor, items: Sequence[Item], clauses: Sequence[Clause]) -> OwnAsk:
+    def measure(
+        self, ask: OwnAsk, anchor: Anchor, items: Sequence[Item], clauses: Sequence[Clause]
+    ) -> OwnAsk:
         said = {clause.name: clause for clause in clauses}
         rows = {Row(*span, " ".join(item.text.split())): item.line for item in items for span in item.spans}
         numbers = [end for row in rows for end in (row.low, row.high) if abs(end) != OPEN]
         modifier = sum(self._amount(clause) for clause in clauses if clause.name == "modifier")
         rate, target = (self._amount(said[name]) if name in said else None for name in ("rate", "target"))
-        if rate is not None and target is not None:  # 50以上で成功、49以下で失敗 gives two targets, never this
+        if (
+            rate is not None and target is not None
+        ):  # 50以上で成功、49以下で失敗 gives two targets, never this
             self.problems.append((said["target"].line, message("open_table.rate_and_target")))
         is_small = len(rows) > 1 and max(numbers) <= 10 and anchor.rule not in ("sum", "sum_last_two")
         if is_small and anchor.source == "comma":
@@ -58,10 +62,15 @@ class Scale:
         is_from_zero = any(row.low == 0 < row.high for row in rows) or (0 in numbers and not is_zero_last)
         hundred_is_zero = bounds == (1, 100) and is_from_zero and 100 not in numbers
         if bounds[0] == 1 and not hundred_is_zero:
-            rows = {(Row(bounds[1], bounds[1], r.label) if r.high == 0 == r.low else r): at for r, at in rows.items()}
+            rows = {
+                (Row(bounds[1], bounds[1], r.label) if r.high == 0 == r.low else r): at
+                for r, at in rows.items()
+            }
         specials = [_special(clause, bounds) for clause in clauses if clause.name == "special"]
         specials.sort(key=lambda special: len(special.values))
-        table = self._table(rows, specials, said.get("rest"), bounds, is_shifted="modifier" in said or anchor.rule == "sum")
+        table = self._table(
+            rows, specials, said.get("rest"), bounds, is_shifted="modifier" in said or anchor.rule == "sum"
+        )
         is_chance = bool(table or specials) or rate is not None or target is not None
         is_roll = ask.kind == "roll" or (is_chance and anchor.source == "body" and bounds == (1, 100))
         return replace(
@@ -98,7 +107,9 @@ class Scale:
         if not rows:
             return []
         if rest:
-            edges = zip([-OPEN - 1, *(row.high for row in rows)], [*(row.low for row in rows), OPEN + 1], strict=True)
+            edges = zip(
+                [-OPEN - 1, *(row.high for row in rows)], [*(row.low for row in rows), OPEN + 1], strict=True
+            )
             rows += [Row(end + 1, start - 1, rest.effect) for end, start in edges if end + 1 < start]
             rows.sort(key=lambda row: row.low)
         # `50以上で遭遇` says that less is not, where a closed table only says no more.
