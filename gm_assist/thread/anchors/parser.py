@@ -20,13 +20,13 @@ _UNSUPPORTED = {
     "踏ん": "anchors.shift",
 }
 # The question may come before its anchor (`使う能力を ↓2`), if nothing in it could bear on the anchor.
-_QUESTION_END = re.compile(r"[?。ぁ-ゖ一-龥ァ-ヺー」】][ !,.:~\n]+|[をは?。]|[ぁ-ゖ](?=[↓>])")
+_QUESTION_END = re.compile(r"[?。ぁ-ゖ一-龥ァ-ヺー」】][ !,.:~\n]+|[をは?。]|[ぁ-ゖ](?=[↓>]|直下)")
 # Words may follow it too, on the same terms, but not as the rest of a word: ↓3ポイント, 下着.
 _SPOKEN_ON = re.compile(r"(?<=[ぁ-ゖ\W]).|[ぁ-ゖ\W]", re.DOTALL)
 _ANY_PHRASE = re.compile("|".join(phrase.pattern for phrase, means in PHRASES if means))
 _HARMLESS = re.compile(
     "[0-9]*能力|[0-9]+(?:択|ターン目?|日目|階)|自分|名前|次の(?!レス|人)|このレス|最[初後]の(?:行動|部屋"
-    "|相手)"
+    "|相手|安価|選択|質問)|少し|時間[がも](?:ない|遅い)"
 )
 _BEARS_ON_ANCHOR = re.compile(
     "[0-9↓↑>一二三四五六七八九十]|[最票先後前次上下分秒時多少逆倍半偶奇除禁限全各両不無非反早遅積掛割]"

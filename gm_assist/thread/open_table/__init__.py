@@ -5,8 +5,6 @@ from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
 from gm_assist.thread.open_table.dice import (
     PendingDice,
     Rolled,
-    Table,
-    parse_table,
     pending_dice,
     roll_text,
     unroll,
@@ -14,6 +12,7 @@ from gm_assist.thread.open_table.dice import (
 from gm_assist.thread.open_table.finder import find_asks
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
 from gm_assist.thread.open_table.rows import Row, Special
+from gm_assist.thread.open_table.tables import Table, parse_table
 
 __all__ = [
     "Alternative",

@@ -7,6 +7,7 @@ NARROW = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | s
     "〜−‐–⇩⬇\t\r\xa0\ufeff\ufe0f", "~---↓↓　    "
 )
 CIRCLED = "⓪①-⑳❶-❿➀-➉Ⅰ-Ⅻ"
+BULLETS = "・●○→▶"
 JAPANESE = "ぁ-ゖァ-ヺ一-龥々"
 # Letters that AA uses as strokes. A word needs one that is not among them.
 _STROKES = (
@@ -20,18 +21,23 @@ _STROKE_WORD = re.compile(
     "リトライ|トイレ|メイン|コイン|ルート|ルール|ソロ|ノート|メロン|エリート|[山川上下大小]$"
 )
 _LATIN = re.compile(r"(?![IiljJrvVxXYyoOwWmMnfz]+$)[A-Za-z]{2,}[0-9]*")
-_SIGN = r"|/\\_￣‾´`¨＾^;'\"─-╿■-◯∧∨⌒⊂⊃∪∩≡｡-ﾟヽヾゝゞ丶彡"
+_SIGN = r"|/\\_￣‾´`¨＾^;'\"─-╿■-◯∧∨⌒⊂⊃∪∩≡｡-ﾟヽヾゝゞ丶彡ωДд∀"
 _SIGNS = re.compile(f"[{_SIGN}]")
 _EDGE = re.compile(f"[{_SIGN}]*")
 # AA that touches the words: `／＼1.森`. It ends at its last unmistakable stroke.
-_TOUCHING = re.compile(rf"(?:(?![0-9↓]|>>|{_LETTER.pattern}|[{CIRCLED}]).)*[{_SIGN}]")
+_TOUCHING = re.compile(rf"(?:(?![0-9↓]|>>|{_LETTER.pattern}|[{CIRCLED}]).)*[{_SIGN}](?:・?\))?")
 _FIGURES = re.compile(
-    rf"[(\[【<「※]?(?:(?:>>|≫|[↓下+~-]|>>[+↓]|[A-Za-z]{{2,4}}[:+-]?|!?1[dD])?[0-9{CIRCLED}][0-9,~>↓下%+dDー、-]*|↓+|[A-Ha-h]"
+    rf"[(\[【<「※]?(?:(?:>>|≫|[↓下+~-]|>>[+↓下]|[A-Za-z]{{2,4}}[:+-]?|!?1[dD])?[0-9{CIRCLED}][0-9,~>↓下%+dDー、-]*|↓+(?:×[0-9])?"
+    "|[A-Ha-h]"
     rf"|[イロハニヘト](?=[.、):・]))[.、):・\]】>」→=!?。]?(?:[0-9A-Za-zー{JAPANESE}]+[!?]?)?|[/→⇒…=+~-]|or"
 )
-_MARK = re.compile(rf"[(\[【]?(?:[0-9{CIRCLED}][0-9~-]*|[A-H])[.、):・\]】]?|.*[はがを]")
-_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[?×○]+")
-_TOKEN = re.compile(r"\S+")
+_MARK = re.compile(rf"[(\[【]?(?:[0-9{CIRCLED}][0-9,~-]*|[A-H])[.、):・\]】]?|.*[はがを]")
+# What is AA by itself is a label after a mark: `1.ｴｰﾃﾙ`, `3.？？？`.
+_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○…]+」?")
+_MARKED = re.compile(
+    rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
+)
+_TOKEN = re.compile(r"[^\s│┃║]+")  # a frame's sides part words as spaces do
 
 
 def is_word(text: str) -> bool:
@@ -55,7 +61,7 @@ def words_of(line: str) -> str:
 
 
 def _words(token: str) -> tuple[int, int]:
-    if _FIGURES.fullmatch(token):
+    if _FIGURES.fullmatch(token) or _MARKED.fullmatch(token):
         return 0, len(token)
     start = found.end() if (found := _TOUCHING.match(token)) and token[0] != "{" else 0
     edge = _EDGE.match(token[::-1])

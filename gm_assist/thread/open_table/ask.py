@@ -75,7 +75,7 @@ class OwnAsk:
         row = special or row_at(self.rows, total)
         label = (row.label or None) if row else None
         success = None if margin is None else margin >= 0
-        if label and (special or success is None) and (said := _verdict(label)) is not None:
+        if label and (said := _verdict(label)) is not None:
             success = said
         return Outcome(total, label, success, margin)
 

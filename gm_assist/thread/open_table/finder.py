@@ -9,11 +9,12 @@ from types import MappingProxyType
 
 from gm_assist.messages import Message, UserError, message
 from gm_assist.thread.anchors import Anchor, parse_anchor
-from gm_assist.thread.anchors.anchor import ARITHMETIC
+from gm_assist.thread.anchors.anchor import ARITHMETIC, Rule
+from gm_assist.thread.open_table.art import CIRCLED, NARROW
 from gm_assist.thread.open_table.ask import OwnAsk, alternatives
 from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
-from gm_assist.thread.open_table.layout import Block, Layout
+from gm_assist.thread.open_table.layout import LONGEST_LINE, Block, Layout
 from gm_assist.thread.open_table.lists import Item, Listing
 from gm_assist.thread.open_table.parts import Part
 from gm_assist.thread.open_table.pointers import CUE
@@ -23,7 +24,15 @@ from gm_assist.thread.reading import Option
 from gm_assist.thread.replies import read_choice
 
 _NUMERIC = re.compile(r"数字|数値|好きな数|いくつ|いくら|何[人個回歳点円枚本匹体日年階]")
+_POINTS = re.compile(r"(?:安価|[↓下+>]).{0,3}[0-9].{0,6}|[0-9]{1,2}レス.{0,6}")
+_LIKE_OPTION = re.compile(rf"(?:^|[\s|│┃])((?:[0-9][.、)](?![0-9])|[{CIRCLED}]) ?[^\s.,])")
+_LIKE_MODIFIER = re.compile(r"[^\s0-9]{0,12} ?(?<![0-9])[-+] ?[0-9]+")
+_BY_COMMA: dict[str, Rule] = {"max": "highest_comma", "min": "lowest_comma"}
 _CHECKS = ("rate", "target", "special")
+_HOLDINGS = re.compile(
+    r"(?:所持品|持ち物|所持\w+|ステータス|一覧|ルール|あらすじ|仲間|メンバー|状況)\W*$(?<![?])"
+)
+_TOGETHER = "それぞれ|組み合わせ|両方|ずつ|まとめて|例"
 _ASKS_ANYWAY = re.compile(r"安価(?:です|で[。!]?$|を?(?:取り|とり|出し)ます|お願い|募集|[。!]?$)")
 
 
@@ -48,7 +57,7 @@ def find_asks(
     corrections: Mapping[str, str] = MappingProxyType({}),
     secret_names: Collection[str] = (),
 ) -> Findings:
-    """`after` is the thread's last post, or 0. `text` still has its placeholders."""
+    """`after` is this post's own number, or 0 if that is not known. `text` still has its placeholders."""
     return _Finder(text, after, counters, corrections, secret_names).run()
 
 
@@ -70,12 +79,13 @@ class _Finder:
             secret_names,
         )
         self.found = Findings(problems=unknown_counters(text, counters))
+        self.listed = {item.line for listing in self.layout.listings for item in listing.items}
         self.seen: Counter[str] = Counter()
 
     def run(self) -> Findings:
         for block in self.layout.blocks:
             self._block(block)
-        if not self.layout.blocks:
+        if not self.seen:
             self._unpointed()
         # An unknown counter in an ask is told once, as that ask's.
         problems = {(problem.line, repr(problem.message)): problem for problem in self.found.problems}
@@ -83,15 +93,20 @@ class _Finder:
         return self.found
 
     def _unpointed(self) -> None:
-        """The GM says 安価, but not where."""
+        """The GM says 安価, or points from under a menu, but not in a way that names a reply."""
+        under = {listing.last + down for listing in self.layout.listings for down in (1, 2)}
         for number, line in enumerate(self.layout.said):
-            if _ASKS_ANYWAY.search(line) and (key := self._key(line)) not in self.corrections:
+            is_asking = _ASKS_ANYWAY.search(line) or (number in under and _POINTS.fullmatch(line.strip()))
+            if is_asking and (key := self._key(line)) not in self.corrections:
                 self.found.doubts.append(
                     Doubt(number + 1, message("open_table.doubt_where"), key, alternatives("story"))
                 )
 
     def _block(self, block: Block) -> None:
         pointer = block.pointer
+        if len(lists := block.listings) > 1:  # what the hero carries may be numbered too
+            asked = [each for each in lists if not _HOLDINGS.search(question_of(block, self.layout, each))]
+            block.listings = asked or lists
         question = question_of(block, self.layout)
         is_last = (
             not any(map(str.strip, self.layout.said[pointer.line + 1 :]))
@@ -101,9 +116,8 @@ class _Finder:
         is_asked = block.is_furnished or (
             pointer.has_target and (CUE.search(question) or (is_last and ">" in pointer.words[0]))
         )
-        if pointer.standing == "faint" and not (
-            is_asked and (pointer.has_target or pointer.source != "body")
-        ):
+        names_replies = pointer.has_target or pointer.is_deadline or pointer.source != "body"
+        if pointer.standing == "faint" and not (is_asked and names_replies):
             return
         try:
             if pointer.fault:
@@ -117,12 +131,29 @@ class _Finder:
             if self.corrections.get(key) != "story" and not is_story:
                 self.found.problems.append(Problem(pointer.line + 1, error.message, key))
             return
+        if anchor.source == "comma" and anchor.rule in _BY_COMMA and any(map(_is_menu, block.listings)):
+            anchor = replace(anchor, source="body", rule=_BY_COMMA[anchor.rule])
+        earlier = len(self.found.asks)
         for draft in self._drafts(block, anchor, question):
+            draft.doubts += self._unread(block, draft)
             if not pointer.has_target and not (anchor.closes or anchor.votes or anchor.opens):
                 draft.doubts.append(message("open_table.doubt_next"))
             elif pointer.has_target and pointer.standing != "sure" and not is_asked:
                 draft.doubts.append(message("open_table.doubt_story"))
             self._finish(block, draft)
+        self.found.asks[earlier:] = _sharing(self.found.asks[earlier:])
+
+    def _unread(self, block: Block, draft: _Draft) -> list[Message]:
+        """What stands by the ask and looks like a part of it, but was not read as one."""
+        first, last = block.lines
+        for number in range(max(0, first - 2), min(last + 3, len(self.lines))):
+            line, rest = self.lines[number][:LONGEST_LINE].translate(NARROW), self.layout.rest[number]
+            if draft.is_numeric:
+                if number >= first - 1 and (found := _LIKE_MODIFIER.search(rest)):
+                    return [message("open_table.doubt_modifier", part=found[0].strip())]
+            elif number not in self.listed and _LIKE_OPTION.search(line):
+                return [message("open_table.doubt_option", line=number + 1)]
+        return []
 
     def _drafts(self, block: Block, anchor: Anchor, question: str) -> Iterator[_Draft]:
         subject = subject_of(question)
@@ -154,9 +185,7 @@ class _Finder:
             shared = tuple(draft.options for draft in drafts), tuple(draft.subject for draft in drafts)
             for index, draft in enumerate(drafts):
                 draft.part = Part(index, *shared)
-                if not spans and not re.search(
-                    "それぞれ|組み合わせ|両方|ずつ|まとめて|例", self._said(block)
-                ):
+                if not spans and not re.search(_TOGETHER, self._said(block)):
                     draft.doubts.append(message("open_table.doubt_shared"))
         yield from drafts
         if drafts and is_read and not tables:
@@ -246,7 +275,7 @@ class _Finder:
         counts = Counter(label for label, _ in parts)
         options = []
         for item, (label, note) in zip(items, parts, strict=True):
-            mark = str(item.spans[0][0]) if item.style in ("circled", "number") else item.mark
+            mark = str(item.spans[0][0]) if item.style in ("circled", "number", "kanji") else item.mark
             if counts[label] > 1:
                 label, note = f"{label}（{note.strip('()（）') or mark}）", ""
             quoted = re.fullmatch("[「『]([^「」『』]+)[」』]", label)
@@ -279,6 +308,22 @@ class _Finder:
         digest = sha256("".join(words.split()).encode(errors="replace")).hexdigest()[:10]
         self.seen[digest] += 1
         return f"{digest}-{self.seen[digest]}"
+
+
+def _sharing(asks: list[OwnAsk]) -> list[OwnAsk]:
+    """A menu that was corrected to something else no longer waits for its part of the reply."""
+    parts = [ask for ask in asks if ask.part]
+    if all(ask.part and len(ask.part.menus) == len(parts) for ask in parts):
+        return asks
+    shared = tuple(ask.options for ask in parts), tuple(ask.subject for ask in parts)
+    return [
+        replace(ask, part=Part(parts.index(ask), *shared) if len(parts) > 1 else None) if ask.part else ask
+        for ask in asks
+    ]
+
+
+def _is_menu(listing: Listing) -> bool:
+    return not listing.has_ranges
 
 
 def _is_table(listing: Listing, anchor: Anchor, has_check: bool) -> bool:

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from gm_assist.thread.open_table.art import words_of
 from gm_assist.thread.open_table.clauses import Clause, blanked, clauses_in
-from gm_assist.thread.open_table.dice import without_dice
+from gm_assist.thread.open_table.dice_finder import without_dice
 from gm_assist.thread.open_table.lists import Item, Listing, find_lists
 from gm_assist.thread.open_table.pointers import Pointer, pointers_in
 
@@ -32,9 +32,11 @@ class Block:
 
     @property
     def is_furnished(self) -> bool:
-        return bool(self.listings) or any(
-            c.name in (*_CHECKS, "span", "bounds", "special") for c in self.clauses
-        )
+        # Bullets around a passing word such as コンマ are the thread's rules.
+        is_passing = self.pointer.standing == "faint" and not self.pointer.has_target
+        return any(
+            not (is_passing and listing.items[0].style == "bullet") for listing in self.listings
+        ) or any(c.name in (*_CHECKS, "span", "bounds", "special") for c in self.clauses)
 
 
 class Layout:
@@ -45,7 +47,7 @@ class Layout:
         self.rest = list(self.said)
         pointers, clauses = self._take(after)
         self._depth = list(accumulate(4 if line.strip() else 1 for line in self.said))
-        listings = self._lists(clauses)
+        self.listings = listings = self._lists(clauses, {p.line for p in pointers if p.standing != "link"})
         self.blocks = self._blocks(pointers, bool(listings))
         self._lines = [block.pointer.line for block in self.blocks]
         self.on_line: dict[int, list[Pointer]] = {}
@@ -65,12 +67,12 @@ class Layout:
                 line = blanked(line, clause.start, clause.end)
             for pointer in pointers_in(number, line, after):
                 pointers.append(pointer)
-                for span in pointer.spans:
+                for span in pointer.spans if pointer.standing != "link" else ():
                     line = blanked(line, *span)
             self.rest[number] = line
         return pointers, clauses
 
-    def _lists(self, clauses: list[Clause]) -> list[Listing]:
+    def _lists(self, clauses: list[Clause], anchored: set[int]) -> list[Listing]:
         """A clause that is a table's row, or part of an option, is taken out of `clauses`."""
         lines = list(self.rest)
         rowlike = [c for c in clauses if c.name in (*_CHECKS, "modifier") or c.what[:1].isdigit()]
@@ -90,7 +92,7 @@ class Layout:
             return [c for c in by_line.get(item.line, ()) if c.start < item.end and item.start < c.end]
 
         listings = []
-        for listing in find_lists(lines):
+        for listing in find_lists(lines, anchored):
             held = [inside(item) for item in listing.items]
             is_only_clauses = all(
                 any(c.start <= item.start + 1 for c in within)
@@ -128,9 +130,12 @@ class Layout:
                 default=None,
             )
             is_vote = pointer.standing == "unsure"
+            if near and near.pointer.has_target and pointer.is_deadline and not near.pointer.is_vote:
+                continue
             if near and (has_lists or is_vote or self._apart(near.pointer.line, pointer.line) <= 4 * NEAR):
                 near.pointer.words += pointer.words
                 near.pointer.fault = near.pointer.fault or pointer.fault
+                near.pointer.is_vote |= pointer.is_vote
                 near.extra_lines.append(pointer.line)
                 if pointer.source != "body":
                     near.pointer.source = pointer.source

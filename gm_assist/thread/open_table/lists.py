@@ -2,28 +2,32 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gm_assist.thread.open_table.art import CIRCLED
+from gm_assist.thread.open_table.art import BULLETS, CIRCLED
 
 CHOSEN = "　←"  # after the row that a die picked
 OPEN = 9999  # the far end of `61以上`; its negative is that of `30以下`
 MOST_BETWEEN = 4  # lines of description between two items
 
 _KANA = ("イロハニホヘトチリヌ", "いろはにほへとちりぬ", "アイウエオカキクケコ")
+_KANJI = "一二三四五六七八九十壱弐参"
 _N = "[0-9]{1,4}(?![0-9])"
 _SPAN = rf"{_N} ?(?:[~ー-]|から) ?{_N}|{_N}以上{_N}(?:以下|未満)|{_N}(?:以上|以下|未満|~)|~ ?{_N}"
-_NUMBERS = rf"(?:{_SPAN}|{_N})(?:[,、・](?:{_SPAN}|{_N})(?=[,、・\s.:)→でなは]))*"
+_NUMBERS = rf"(?:{_SPAN}|{_N})(?:[,、・](?:{_SPAN}|{_N})(?=[,、・\s.:)→でなは]))*|[0-9]{{5,9}}(?=[\s:])"
 _COUNTED = "[つ人個回日年月時分秒階匹体本枚度歳円点倍票番名位話章周%]|ターン|レス|[dD][0-9]|乙"
 _ITEM = re.compile(
-    rf"(?:(?<![^\s/、,。(:?】])|(?=[{CIRCLED}]))(?:[(\[【<](?=\w+(?:[~-]\w+)?[)\]】>]))?"
+    rf"(?:(?<![^\s/、,。(:?】])|(?<=\sが)|(?=[{CIRCLED}]))(?:[(\[【<](?=\w+(?:[~-]\w+)?[)\]】>]))?"
     rf"(?:(?P<number>{_NUMBERS})(?!{_COUNTED})|(?P<circled>[{CIRCLED}])|(?P<letter>[A-Za-z])(?![A-Za-z])"
-    rf"|(?P<kana>[{''.join(_KANA)}])(?=[.、):・】\s])|(?P<bullet>(?<!\S)・(?!・)))"
-    r"(?P<sign>\s*(?:[.、,):・\]】>→⇒=…]+|なら(?:ば)?、?|の場合は?、?|(?<=[0-9上下満])[では](?=[^ぁ-ゖ]))\s*|\s*)(?=\S)"
+    rf"|(?P<kana>[{''.join(_KANA)}])(?=[.、):・】\s])|(?P<kanji>[{_KANJI}])(?=[.、):])"
+    rf"|(?P<bullet>(?<!\S)[{BULLETS}](?!・)))"
+    r"(?P<sign>\s*(?:[.、,):・\]】>]+[→⇒]?|[→⇒=…]+>?|なら(?:ば)?、?|の場合は?、?"
+    r"|(?<=[0-9上下満])[では](?=[^ぁ-ゖ]))\s*|\s*)(?=\S)"
 )
 _LABEL_FIRST = re.compile(rf"([^\s0-9:/、,(]+)[\s:(…]+({_SPAN}|{_N})\)?(?:[\s/、,]+|$)")
+_QUOTED = re.compile("([「『][^「」『』]+[」』])\\s*(?:$|(?=[(…→]))(.*)")
 _NOTE = re.compile(r"\s*　\s*|\s{2,}|\s*(?:…+|→|⇒|--+|:)\s*|\s*(?=\(.*\)$)")
 
 
@@ -35,13 +39,16 @@ class Item(NamedTuple):
     sign: str  # between the mark and the text
     mark: str
     spans: tuple[tuple[int, int], ...]
-    text: str
+    text: str = ""
+    text_start: int = 0
 
     @property
     def is_range(self) -> bool:
         return len(self.spans) > 1 or self.spans[0][0] != self.spans[0][1]
 
     def label_and_note(self) -> tuple[str, str]:
+        if quoted := _QUOTED.fullmatch(self.text):
+            return quoted[1], quoted[2]
         label, *note = _NOTE.split(self.text, 1)
         return (label, "".join(note)) if label else (self.text, "")
 
@@ -64,10 +71,11 @@ class Listing:
 
     @property
     def is_numbered(self) -> bool:
-        return self.items[0].style in ("number", "circled")
+        return self.items[0].style in ("number", "circled", "kanji")
 
 
-def find_lists(lines: Sequence[str]) -> list[Listing]:
+def find_lists(lines: Sequence[str], breaks: Container[int] = ()) -> list[Listing]:
+    """`breaks` are the lines that said something which has been blanked out."""
     listings: list[Listing] = []
     taken: set[tuple[tuple[int, int], ...]] = set()
     between = 0
@@ -84,8 +92,16 @@ def find_lists(lines: Sequence[str]) -> list[Listing]:
             listings[-1].items.append(item)
             taken.add(item.spans)
             between = 0
-        between += bool(line.strip()) and not items
-    return [listing for listing in listings if _is_list(listing)]
+        between += (bool(line.strip()) or number in breaks) and not items
+    return list(filter(_is_list, map(_by_digit, listings)))
+
+
+def _by_digit(listing: Listing) -> Listing:
+    """`123 晴れ`, `456 曇り` and `7890 雨` share out the ten digits."""
+    marks = [item.mark for item in listing.items]
+    if len(marks) == 1 or sorted("".join(marks)) != list("0123456789"):
+        return listing
+    return Listing([item._replace(spans=_spans("number", ",".join(item.mark))) for item in listing.items])
 
 
 def _describes(item: Item, listing: Listing, between: int) -> bool:
@@ -102,6 +118,14 @@ def _continues(listing: Listing, item: Item, taken: set[tuple[tuple[int, int], .
         return False
     if item.style == "bullet":
         return True
+    last, low = listing.items[-1], item.spans[0][0]
+    is_other_sort = item.is_range != last.is_range and item.sign.strip() != last.sign.strip()
+    if (
+        is_other_sort
+        and len(listing.items) > 1
+        and (low == 1 or (item.is_range and low != last.spans[-1][1] + 1))
+    ):
+        return False  # a table after a menu, or a menu after a table
     return item.spans not in taken and not (between and item.spans[0][0] <= first.spans[0][0])
 
 
@@ -119,9 +143,15 @@ def _is_list(listing: Listing) -> bool:
 def _items(number: int, line: str) -> list[Item]:
     kept: list[Item] = []
     for found in _ITEM.finditer(line):
-        style = next(name for name in ("number", "circled", "letter", "kana", "bullet") if found[name])
+        style = next(
+            name for name in ("number", "circled", "letter", "kana", "kanji", "bullet") if found[name]
+        )
         mark = found[style] if style != "bullet" else ""
-        item = Item(number, found.start(), found.end(), style, found["sign"], mark, _spans(style, mark), "")
+        item = Item(number, found.start(), found.end(), style, found["sign"], mark, _spans(style, mark))
+        is_apart = style in ("number", "circled") and line.endswith("　　", 0, item.start)
+        if len(kept) == 1 and kept[0].style in ("bullet", "kana", "letter") and is_apart:
+            kept = [item] if item.sign.strip() or style == "circled" else kept  # that was an eye or a hand
+            continue
         if _is_item(item, kept[-1] if kept else None, line):
             kept.append(item)
     if not kept or line[: kept[0].start].strip():
@@ -134,7 +164,7 @@ def _items(number: int, line: str) -> list[Item]:
         if text.endswith(")") and text.count(")") > text.count("("):
             text = text[:-1]
         if text:
-            items.append(item._replace(end=item.end + len(text), text=text))
+            items.append(item._replace(end=item.end + len(text), text=text, text_start=item.end))
     return items
 
 
@@ -163,13 +193,15 @@ def _label_first(number: int, line: str) -> Iterator[Item]:
     for found in found_all if position == len(line) else ():
         spans = _spans("number", found[2])
         if spans[0][0] != spans[0][1] or re.search("成功|失敗|クリ|ファン", found[1]):
-            yield Item(number, found.start(), found.end(2), "number", ":", found[2], spans, found[1])
+            yield Item(
+                number, found.start(), found.end(2), "number", ":", found[2], spans, found[1], found.start()
+            )
 
 
 def _spans(style: str, mark: str) -> tuple[tuple[int, int], ...]:
     if style == "number":
         return tuple(map(_span, re.split("[,、・]", mark)))
-    if style == "circled":
+    if style in ("circled", "kanji"):
         place = int(unicodedata.numeric(mark))
     elif style == "kana":
         place = next(order.index(mark) for order in _KANA if mark in order) + 1

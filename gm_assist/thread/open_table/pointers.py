@@ -5,19 +5,22 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from gm_assist.messages import UserError
+from gm_assist.thread.anchors.anchor import VOTES
 from gm_assist.thread.anchors.parser import Phrase, phrases_in
+from gm_assist.thread.open_table.art import CIRCLED
 
 CUE = re.compile(
     r"安価|[?]|どうぞ|募集|お願い|選[んべぶび]|決め[てよる]|ください|下さい|判定|コンマ|どうする|どれ|どっち|どちら"
 )
 _TRIGGER = re.compile(
-    r"[↓>≫》下票]|安価|レス|コンマ|多数決|先着|秒|まで|締|〆|以降|連[投取続]|同[数票]|集計|[dD][0-9]|雑談|勝ち"
+    r"[↓>≫》下票]|安価|レス|コンマ|多数決|先着|秒|まで|締|〆|以降|連[投取続]|同[数票]|集計|[dD][0-9]|期限|雑談|勝ち"
 )
 _TARGETS = {"places", "up_to", "several", "arrow"}
 _HOUSE = {"source", "timeout", "chatter", "repeat_after", "winner_sits_out", "tie", "zero_is_ten", "tallied"}
 _JOINS = re.compile(
     r"(?:[\s、,()]|[でのはをにと]|から|まで|安価|判定|範囲|うち|中|間|回答|数[字値]|レス|コンマ){0,8}"
 )
+_DEADLINE = re.compile(r"(?:[\s、。!()※]|[はでにと]|です|します|募集|受け?付け?|ます|お願い|今夜|本日)*")
 _OWN_DIE = re.compile(r"【[^【】]*[0-9][dD][^【】]*】|dice[0-9]+d[0-9]+=")
 _REPORT = re.compile(
     r"[^。!?]{0,20}?(?:結果|に決定|に決ま|で決まり|でした|だった|ました|なので|ということで|により|より、|ありがと|把握|了解|採用です)"
@@ -27,6 +30,9 @@ _ELSEWHERE = re.compile(
     r"(?:[前次本]スレ|テンプレ|ルール|詳細|詳しく|続き|あらすじ|参照|訂正|前回)[^。、?]{0,6}$"
 )
 _STAT = re.compile(r"(?:[度値率力気運]|HP|MP|SAN|テンション|評価|評判|所持金)[はがも :]*$")
+_CHANGE = re.compile(r"↑|[0-9] ?→ ?[0-9]")  # HP 30→25（↓5）
+_IN_OPTION = re.compile(rf"(?:^|\s)(?:[0-9]{{1,2}}(?:[.、)]|:(?![0-9]))|[{CIRCLED}])\s?[^\s(]*$")
+FAR = 100  # posts; an anchor further ahead is more likely talk of the thread's end
 _BEFORE_KANJI = re.compile(r"(?:^|[^一-龥ァ-ヺ]|安価|コンマ|判定|行動|選択|自由|名前|内容|多数決|[一二]桁)$")
 _ENDS = re.compile(
     r"[\s。!、,)」』】(]|$|で|まで|の(?:レス|コンマ|人|方|秒|合計|平均|中|数)|から|コンマ|安価|自由|多数決|に(?:お|任)|が"
@@ -46,6 +52,8 @@ class Pointer:
     # A link is to a post that exists; a faint one is an ask only with a menu, a table or a check.
     standing: Literal["sure", "unsure", "faint", "link"] = "sure"
     has_target: bool = True
+    is_deadline: bool = False  # and nothing else, which is an anchor only beside a vote or a menu
+    is_vote: bool = False
     source: str = "body"
     fault: UserError | None = None
     spans: list[tuple[int, int]] = field(default_factory=list)
@@ -62,6 +70,8 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
         targets = [phrase for phrase in targets if "arrow" not in phrase.terms]
     pointers = [_pointer(number, line, phrase, after) for phrase in targets]
     others = [phrase for phrase in phrases if phrase.terms and not phrase.terms.keys() & _TARGETS]
+    if not pointers:  # `1.コンマで決める` is an option's own words
+        others = [phrase for phrase in others if not _IN_OPTION.search(line, 0, phrase.start)]
     if not pointers and (firm := [phrase for phrase in others if _is_firm(phrase)]):
         if _REPORT.match(line, firm[0].end) or re.match(
             r"[\s:はが]*[0-9]{1,3}(?![0-9~以未分票-])", line[firm[0].end :]
@@ -69,7 +79,14 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
             return []
         pointers = [Pointer(number, firm[0].start, firm[0].start, [], "faint", has_target=False)]
     if not pointers:
-        return []
+        return [
+            Pointer(
+                number, *each[:2], [line[each.start : each.end]], "faint", has_target=False, is_deadline=True
+            )
+            for each in others
+            if "closes" in each.terms and _DEADLINE.fullmatch(line[: each.start] + line[each.end :])
+        ]
+    is_vote = any(phrase.terms.get("rule") in VOTES or "tallied" in phrase.terms for phrase in others)
     for phrase in sorted(
         others, key=lambda phrase: _distance(phrase, _nearest(phrase, pointers, line), line)
     ):
@@ -82,11 +99,13 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
         is_prose = (
             bool(re.match("の[^ぁ-ゖレ案人]|[なだ]", line[phrase.end :])) and phrase.start < pointer.start
         )
-        if _is_firm(phrase) or (_JOINS.fullmatch(gap) and not is_prose):
+        ends_vote = "closes" in phrase.terms and is_vote and not pointer.has_target
+        if _is_firm(phrase) or ends_vote or (_JOINS.fullmatch(gap) and not is_prose):
             pointer.words.append(line[phrase.start : phrase.end])
             pointer.spans.append((phrase.start, phrase.end))
             pointer.start, pointer.end = min(pointer.start, phrase.start), max(pointer.end, phrase.end)
             pointer.source = phrase.terms.get("source", pointer.source)
+            pointer.is_vote |= phrase.terms.get("rule") in VOTES
             if not pointer.has_target and phrase.terms.get("rule") in ("majority", "race", "nearest"):
                 pointer.standing = "unsure"
     if unrun := _UNRUN.search(line):
@@ -133,13 +152,16 @@ def _pointer(number: int, line: str, phrase: Phrase, after: int) -> Pointer:
     pointer = Pointer(number, phrase.start, phrase.end, [words], fault=phrase.fault, spans=[phrase[:2]])
     is_cued = bool(CUE.search(line))
     is_followed = bool(re.search(r"\w", rest))
-    if _REPORT.match(rest) and not re.search(r"\?|安価$", before):
+    first = phrase.terms.get("up_to") or phrase.terms.get("places", (0,))[0]
+    is_ahead = phrase.terms.get("absolute") and 0 < after < first  # so there is nothing to report yet
+    if _REPORT.match(rest) and not is_ahead and not re.search(r"\?|安価$", before):
         pointer.standing = "link"
     elif phrase.terms.get("absolute"):
-        first = phrase.terms.get("up_to") or phrase.terms["places"][0]
         is_asking = bool(CUE.search(before) or re.search(r"[はを]\s*$", before)) and not is_followed
         if first <= max(after, 1):
-            is_ask = first > 1 and (is_asking or (is_cued and not re.search("[ぁ-ゖ]{2}", rest)))
+            is_ask = first > 1 and (
+                is_asking or (is_cued and not re.search("[ぁ-ゖ]{2}|[は:=→] ?[0-9]", rest))
+            )
             pointer.standing = "sure" if is_ask else "link" if is_followed or first == 1 else "faint"
         elif (
             not after
@@ -148,10 +170,14 @@ def _pointer(number: int, line: str, phrase: Phrase, after: int) -> Pointer:
         ):
             is_joined = bool(re.match(r"\s*(?:の?(?:合計|平均|中央|最[大小])|から|で|まで|全)", rest))
             pointer.standing = "sure" if is_joined else "unsure" if before.strip() else "link"
-        elif re.match(r"\s*(?:を踏|が(?:次スレ|立て)|まで(?:に|は))", rest):
+        elif re.match(r"\s*(?:を踏|が(?:次スレ|立て)|まで(?:に|は)|なら)", rest):
             pointer.standing = "link"
+        elif after and first > after + FAR:
+            pointer.standing = "unsure"
         elif not after and not before.strip() and not is_followed:
             pointer.standing = "faint"
+    elif _CHANGE.search(line) and not is_cued:
+        pointer.standing = "link"
     elif _STAT.search(before) and not is_cued:
         is_spaced = before[-1].isspace() or before[-1] == "は"
         pointer.standing = "unsure" if is_spaced and "arrow" not in phrase.terms else "link"

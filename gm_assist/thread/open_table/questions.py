@@ -8,13 +8,14 @@ from gm_assist.thread.open_table.lists import Listing
 LONGEST_SUBJECT = 24
 
 _FILLER = re.compile(
-    r"(?:自由|再)?安価(?:先|です|で|は|を)?|(?:で|を)?(?:どうぞ|お願いします|お願い|おねがい|よろしく(?:お願いします)?)"
-    r"|^(?:それでは|では|じゃあ|さて|というわけで)、?|(?<!\w)(?:[でのはをにが]|まで|から|です|[でに]?(?:決定|採用)|します)+(?!\w)|[【】※★☆]|\(\s*\)"
+    r"届かなければ多い(?:方|ほう)|(?:自由|再)?安価(?:先|下|です|で|は|を)?"
+    r"|(?:で|を)?(?:どうぞ|お願いします|お願い|おねがい|よろしく(?:お願いします)?)"
+    r"|^(?:それでは|では|じゃあ|さて|というわけで)、?|(?<!\w)(?:[でのはをにが]|まで|から|です|もの|方|さん|このレス(?:より|から)|いきます|取ります|と|[でに]?(?:決定|採用)|します)+(?!\w)|[【】※★☆]|\(\s*\)"
 )
 _EDGES = " 　、,。:・…!()[]→<>=/-~"
 _QUOTED = re.compile("[「『]([^「」『』]{1,30})[」』]")
 _QUOTED_RUN = re.compile(r"(?:[「『][^「」『』]{1,30}[」』](?:[\s、,/とか]|or|それとも|または){0,6}){2,}")
-_NAME = r"[^\s、,。?!「」/]{1,14}?"
+_NAME = r"[^\s、,。?!「」/()]{1,14}?"
 _WHICH = re.compile(
     rf"(?:^|(?<=[\s、,。?!は]))((?:{_NAME}(?:[と、,・]|か、?)){{1,6}}{_NAME})(?:の|なら|では?|、|\s)+(?:うち)?(?:どちら|どっち|どれ|いずれ)"
 )
@@ -46,7 +47,7 @@ def _beside(block: Block, layout: Layout) -> str:
     mates = layout.on_line[pointer.line]
     if len(mates) == 1:
         before = line[: pointer.spans[0][0]] if pointer.spans else ""
-        return before if subject_of(before) else line
+        return before if subject_of(before) else re.sub(r"(?<=\s)※.*", "", line)
     index = next(index for index, mate in enumerate(mates) if mate is pointer)
     if subject_of(line[: mates[0].start]):
         return line[mates[index - 1].end if index else 0 : pointer.end]
@@ -64,7 +65,9 @@ def subject_of(question: str) -> str:
     if not worded:
         return ""
     subject = " ".join(next((s for s in reversed(worded) if "?" in s), worded[-1]).split())
-    subject = re.sub(r"(?<=[^ぁ-ゖ])[はをの]$", "", subject).translate(str.maketrans("?!", "？！"))
+    subject = re.sub(r"^[がでの](?=[^ぁ-ゖ])|(?<=[^ぁ-ゖ])[はをの]$", "", subject).translate(
+        str.maketrans("?!", "？！")
+    )
     if subject.count("「") != subject.count("」") or subject.count("(") != subject.count(")"):
         subject = " ".join(re.sub("[「」()]", " ", subject).split())
     return subject if len(subject) <= LONGEST_SUBJECT else subject[: LONGEST_SUBJECT - 1] + "…"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from math import prod
 
 from gm_assist.messages import Message, message
@@ -45,7 +46,7 @@ class Scale:
             self.doubts.append(message("open_table.doubt_digit"))
         if anchor.source in _DIGITS and 10 in numbers and 0 not in numbers and not modifier:
             anchor = replace(anchor, zero_is_ten=True)
-        is_zero_last = len(items) > 1 and items[-1].spans == ((0, 0),)
+        is_zero_last = len(items) > 1 and items[-1].spans[-1] == (0, 0)
         if anchor.source in _DIGITS and is_zero_last and "modifier" in said:
             anchor = replace(anchor, zero_is_ten=True)
         if anchor.source in _DIGITS:
@@ -68,8 +69,12 @@ class Scale:
             }
         specials = [_special(clause, bounds) for clause in clauses if clause.name == "special"]
         specials.sort(key=lambda special: len(special.values))
+        rest = said["rest"].effect if "rest" in said else None
+        is_open = {-OPEN, OPEN} <= {end for row in rows for end in (row.low, row.high)}
+        if rest is None and is_open and (rate, target) != (None, None):
+            rest = ""  # between `5以下で大成功` and `96以上で大失敗`, the check decides
         table = self._table(
-            rows, specials, said.get("rest"), bounds, is_shifted="modifier" in said or anchor.rule == "sum"
+            rows, specials, rest, bounds, is_shifted="modifier" in said or anchor.rule == "sum"
         )
         is_chance = bool(table or specials) or rate is not None or target is not None
         is_roll = ask.kind == "roll" or (is_chance and anchor.source == "body" and bounds == (1, 100))
@@ -91,7 +96,7 @@ class Scale:
         self,
         lines: dict[Row, int],
         specials: list[Special],
-        rest: Clause | None,
+        rest: str | None,
         bounds: tuple[int, int],
         is_shifted: bool,
     ) -> list[Row]:
@@ -106,11 +111,11 @@ class Scale:
         rows = _ladder(sorted(rows, key=lambda row: (row.low, row.high)))
         if not rows:
             return []
-        if rest:
+        if rest is not None:
             edges = zip(
                 [-OPEN - 1, *(row.high for row in rows)], [*(row.low for row in rows), OPEN + 1], strict=True
             )
-            rows += [Row(end + 1, start - 1, rest.effect) for end, start in edges if end + 1 < start]
+            rows += [Row(end + 1, start - 1, rest) for end, start in edges if end + 1 < start]
             rows.sort(key=lambda row: row.low)
         # `50以上で遭遇` says that less is not, where a closed table only says no more.
         if rows[-1].high == OPEN and rows[0].low > bounds[0] and all(row.high == OPEN for row in lines):
@@ -151,7 +156,7 @@ class Scale:
 def _ladder(rows: list[Row]) -> list[Row]:
     """Under `30以上` and `60以上`, the first ends at 59. Likewise for `以下`."""
     steps = list(rows)
-    for index, (row, following) in enumerate(zip(rows, rows[1:], strict=False)):
+    for index, (row, following) in enumerate(pairwise(rows)):
         if row.high == following.high == OPEN and row.low < following.low:
             steps[index] = replace(row, high=following.low - 1)
         elif row.low == following.low == -OPEN and row.high < following.high:
