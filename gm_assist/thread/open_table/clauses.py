@@ -46,7 +46,8 @@ _CLAUSES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], tuple[str, str, 
             "",
         ),
         rf"目標値?[はが:=\s]*({AMOUNT})以下": lambda m: ("rate", m[1], ""),
-        rf"(?<![0-9~-])({AMOUNT})\)?(以下|以上|未満|より上|超え?|を超え(?:たら|れば))(?:を出せば|が出れば|で判定)?{_THEN}(成功|失敗)": (
+        rf"(?<![0-9~-])({AMOUNT})\)?(以下|以上|未満|より上|超え?|を超え(?:たら|れば))"
+        rf"(?:を出せば|が出れば|で判定)?{_THEN}(成功|失敗)": (
             _threshold
         ),
         rf"(ゾロ目|偶数|奇数)(?:{_THEN})(?<![目数]){_EFFECT}": lambda m: ("special", m[1], m[2]),

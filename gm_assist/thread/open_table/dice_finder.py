@@ -103,7 +103,7 @@ def _spoken(words: Sequence[str], start: int, step: int) -> int | None:
 
 
 def _owns(die: re.Match[str], listing: Listing, is_asked: bool, lines: Sequence[str]) -> bool:
-    """Beside an anchor, a list is a menu unless it fits the die exactly: `敵は【1D6】体` over three options."""
+    """Beside an anchor, a list is a menu unless it fits the die: `敵は【1D6】体` over three options."""
     if marked_row(listing, lines):
         return True
     try:

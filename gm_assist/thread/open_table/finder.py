@@ -87,6 +87,9 @@ class _Finder:
             self._block(block)
         if not self.seen:
             self._unpointed()
+        for number, line in enumerate(self.lines, 1):
+            if re.search("安価|[↓票]|[>＞]{2}", line[LONGEST_LINE - 4 :]) and len(line) > LONGEST_LINE:
+                self._query(number, line, message("open_table.doubt_long", most=LONGEST_LINE))
         # An unknown counter in an ask is told once, as that ask's.
         problems = {(problem.line, repr(problem.message)): problem for problem in self.found.problems}
         self.found.problems[:] = sorted(problems.values(), key=lambda problem: problem.line)
@@ -97,10 +100,13 @@ class _Finder:
         under = {listing.last + down for listing in self.layout.listings for down in (1, 2)}
         for number, line in enumerate(self.layout.said):
             is_asking = _ASKS_ANYWAY.search(line) or (number in under and _POINTS.fullmatch(line.strip()))
-            if is_asking and (key := self._key(line)) not in self.corrections:
-                self.found.doubts.append(
-                    Doubt(number + 1, message("open_table.doubt_where"), key, alternatives("story"))
-                )
+            if is_asking:
+                self._query(number + 1, line, message("open_table.doubt_where"))
+
+    def _query(self, number: int, line: str, doubt: Message) -> None:
+        """A doubt with no ask behind it: the GM rewords the line, or says that it is story."""
+        if (key := self._key(line)) not in self.corrections:
+            self.found.doubts.append(Doubt(number, doubt, key, alternatives("story")))
 
     def _block(self, block: Block) -> None:
         pointer = block.pointer
