@@ -45,6 +45,11 @@ def measure():
     for name, (short, _) in usual.items():
         yield f"find the asks in 4 KB of {name}", f"{short:.1f} ms", "< 20 ms", short < 20
     worst = max(short for short, _ in crowded.values())
-    yield "find the asks in 4 KB of one ask, row or sign repeated", f"{worst:.1f} ms at worst", "< 20 ms", worst < 20
+    yield (
+        "find the asks in 4 KB of one ask, row or sign repeated",
+        f"{worst:.1f} ms at worst",
+        "< 20 ms",
+        worst < 20,
+    )
     growth = max(long / short for short, long in (usual | crowded).values())
     yield "find the asks in 40 KB, against 4 KB", f"{growth:.1f}× at worst", "≤ 13×", growth <= 13

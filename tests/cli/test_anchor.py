@@ -7,10 +7,10 @@ import pytest
 def anchor(cli, tmp_path):
     """Runs the command on a saved thread whose post 1 asks. A reply of `GM` is the GM's own 50."""
 
-    def run(replies, *arguments, fraction=".27"):
+    def run(replies, *arguments, fraction=".27", asks="50"):
         lines = []
         for number, body in enumerate(["GM", *replies], 1):
-            name, body = ("GM </b>◆abcdefghij <b>", "50") if body == "GM" else ("名無し", body)
+            name, body = ("GM </b>◆abcdefghij <b>", asks) if body == "GM" else ("名無し", body)
             lines.append(
                 f"{name}<><>2026/01/05(月) 22:00:{number:02}{fraction} ID:user{number:04}<> {body} <>\n"
             )
@@ -69,5 +69,36 @@ def test_states(anchor, rule, replies, state, value):
 )
 def test_bad_input(anchor, arguments, cause):
     result = anchor(["5"], *arguments.split(), fraction="")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+def test_the_ask_is_taken_from_the_post(anchor):
+    found = json.loads(anchor(["ksk", "港で"], "--json", asks="1.森 2.港<br>&gt;&gt;3").stdout)
+    assert (found["state"], found["value"], found["options"]) == ("settled", "港", ["森", "港"])
+    assert found["outcome"]["value"] == 2
+
+
+def test_a_table_in_the_post_gives_its_row(anchor):
+    shown = anchor(["ほい"], asks="直下コンマ＋10<br>01-30 ボウズ<br>31以上 大物").stdout
+    assert shown.endswith("It comes to 37  大物\n")
+
+
+def test_one_of_several_asks(anchor):
+    asks, replies = "行動 ↓1　成否 ↓2コンマ", ["斬りかかる", "ほい"]
+    assert "has 2 asks" in anchor(replies, asks=asks).stderr
+    assert json.loads(anchor(replies, "--ask", 2, "--json", asks=asks).stdout)["value"] == 27
+
+
+@pytest.mark.parametrize(
+    ("asks", "arguments", "cause"),
+    [
+        ("地下2階へ降りた", "", "asks nothing"),
+        ("直下コンマ<br>01-50 失敗<br>50-00 成功", "", "line 3"),
+        ("名前は？ ↓1", "--ask 2", "--ask runs from 1 to 1"),
+    ],
+)
+def test_a_post_that_cannot_be_run(anchor, asks, arguments, cause):
+    result = anchor(["5"], *arguments.split(), asks=asks)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr

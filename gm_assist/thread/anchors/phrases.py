@@ -127,9 +127,7 @@ _PHRASES: dict[str, Meaning] = {
     rf"(?:{_FROM_HERE}|↓)({N})(?:つ|個|レス|番)目": _below,
     rf"(?:このレス(?:番号?)?(?:の|から)?|安価は?) ?\+ ?({N})": _below,
     rf"(?:{_HERE}(?:から|以降の?|の下)|以下|次の),? ?({N})(?:レス|票(?![先入集]))"
-    "(?![下後先目])(?:分|まで|以内)?": (
-        lambda n: {"up_to": _count(n), "absolute": False}
-    ),
+    "(?![下後先目])(?:分|まで|以内)?": (lambda n: {"up_to": _count(n), "absolute": False}),
     "(↓{2,9})": lambda arrows: {"places": (len(arrows),), "absolute": False},
     f"(?:{_HERE}の)?{_NEXT}|このレスの[下次]|下のレス|次の(?:方|人)(?=,?どうぞ)": {
         "places": (1,),

@@ -1,6 +1,8 @@
 """The words of a line, told from the AA around them."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 # Every character keeps its place, so that a position in the words is one in the GM's text.
 NARROW = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | str.maketrans(
@@ -37,6 +39,8 @@ _PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×�
 _MARKED = re.compile(
     rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
 )
+_SAYS = re.compile(rf"{_LETTER.pattern}|[↓【{{?…{CIRCLED}]|>>|[0-9][~.、):-]\w|[ァ-ヺｦ-ﾝA-Za-z]{{2}}|[一-龥]")
+CLOSE = 2  # spaces; a wider gap parts the picture from the words
 _TOKEN = re.compile(r"[^\s│┃║]+")  # a frame's sides part words as spaces do
 
 
@@ -48,16 +52,47 @@ def is_word(text: str) -> bool:
 def words_of(line: str) -> str:
     """The line with narrow letters and signs, and with a wide space for each character of AA."""
     line = line.translate(NARROW)
-    pieces, end, previous = [], 0, ""
-    for token in _TOKEN.finditer(line):
-        follows_mark = token.start() - end <= 2 and bool(_MARK.fullmatch(previous))
-        start, stop = (0, len(token[0])) if follows_mark and _PLAIN.fullmatch(token[0]) else _words(token[0])
-        previous = token[0][start:stop]
-        if previous:
-            gap = line[end : token.start() + start]
-            pieces += [gap if gap.isspace() else "　" * len(gap), previous]
-            end = token.start() + stop
+    tokens = list(_tokens(line))
+    pieces, end = [], 0
+    for index, token in enumerate(tokens):
+        if token.words and not _is_debris(tokens, index):
+            gap = line[end : token.start]
+            pieces += [gap if gap.isspace() else "　" * len(gap), token.words]
+            end = token.start + len(token.words)
     return "".join(pieces)
+
+
+class _Token(NamedTuple):
+    start: int  # of the words
+    words: str  # empty for AA
+    is_close: bool  # to the token before it
+
+
+def _tokens(line: str) -> Iterator[_Token]:
+    end, previous = -CLOSE - 1, ""
+    for token in _TOKEN.finditer(line):
+        is_close = token.start() - end <= CLOSE
+        is_label = is_close and _MARK.fullmatch(previous) and _PLAIN.fullmatch(token[0])
+        start, stop = (0, len(token[0])) if is_label else _words(token[0])
+        end, previous = token.end(), token[0][start:stop]
+        yield _Token(token.start() + start, previous, is_close)
+
+
+def _is_debris(tokens: list[_Token], index: int) -> bool:
+    """A figure or a sign is a stroke of the picture, unless it stands by some words or by itself."""
+    if _SAYS.search(tokens[index].words):
+        return False
+    low = high = index
+    while low > max(0, index - 3) and tokens[low].is_close and _is_figure(tokens[low]):
+        low -= 1
+    while high < min(len(tokens) - 1, index + 3) and tokens[high + 1].is_close and _is_figure(tokens[high]):
+        high += 1
+    ends = tokens[low].words, tokens[high].words
+    return "" in ends and not any(map(_SAYS.search, ends))
+
+
+def _is_figure(token: _Token) -> bool:
+    return bool(token.words) and not _SAYS.search(token.words)
 
 
 def _words(token: str) -> tuple[int, int]:

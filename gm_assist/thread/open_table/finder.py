@@ -79,7 +79,6 @@ class _Finder:
             secret_names,
         )
         self.found = Findings(problems=unknown_counters(text, counters))
-        self.listed = {item.line for listing in self.layout.listings for item in listing.items}
         self.seen: Counter[str] = Counter()
 
     def run(self) -> Findings:
@@ -157,7 +156,7 @@ class _Finder:
             if draft.is_numeric:
                 if number >= first - 1 and (found := _LIKE_MODIFIER.search(rest)):
                     return [message("open_table.doubt_modifier", part=found[0].strip())]
-            elif number not in self.listed and _LIKE_OPTION.search(line):
+            elif number not in self.layout.listed and _LIKE_OPTION.search(line):
                 return [message("open_table.doubt_option", line=number + 1)]
         return []
 

@@ -43,11 +43,14 @@ class Layout:
     """`rest` is what each line says besides its anchors, clauses and lists."""
 
     def __init__(self, lines: Sequence[str], after: int) -> None:
-        self.said = without_dice(lines, [words_of(line[:LONGEST_LINE]) for line in lines])
+        words = [words_of(line[:LONGEST_LINE]) for line in lines]
+        self.said = without_dice(lines, words)
         self.rest = list(self.said)
         pointers, clauses = self._take(after)
         self._depth = list(accumulate(4 if line.strip() else 1 for line in self.said))
         self.listings = listings = self._lists(clauses, {p.line for p in pointers if p.standing != "link"})
+        self.listed = {item.line for listing in listings for item in listing.items}
+        self.listed.update(number for number, line in enumerate(words) if line != self.said[number])
         self.blocks = self._blocks(pointers, bool(listings))
         self._lines = [block.pointer.line for block in self.blocks]
         self.on_line: dict[int, list[Pointer]] = {}

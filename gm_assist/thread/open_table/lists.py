@@ -173,7 +173,8 @@ def _is_item(item: Item, previous: Item | None, line: str) -> bool:
         return False
     if previous is None:
         is_plain = bool(item.sign.strip()) or item.is_range or item.style in ("circled", "bullet")
-        return is_plain or not line[: item.start].strip() or (item.spans[0][0] == 1 and bool(item.sign))
+        is_apart = not line[: item.start].strip() or line.endswith("　　　", 0, item.start)
+        return is_plain or is_apart or (item.spans[0][0] == 1 and bool(item.sign))
     if item.style != previous.style or item.start == previous.end:
         return False
     if item.is_range or previous.is_range:
