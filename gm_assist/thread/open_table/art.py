@@ -39,7 +39,8 @@ _PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×�
 _MARKED = re.compile(
     rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
 )
-_SAYS = re.compile(rf"{_LETTER.pattern}|[↓【{{?…{CIRCLED}]|>>|[0-9][~.、):-]\w|[ァ-ヺｦ-ﾝA-Za-z]{{2}}|[一-龥]")
+_SAYS = re.compile(rf"[↓【?…{CIRCLED}]|>>\+?[0-9]|\{{\w{{2}}|[0-9][~-][0-9]|^[0-9]{{1,2}}[.、)]\w+$")
+RUN = 6  # weak tokens that are looked past
 CLOSE = 2  # spaces; a wider gap parts the picture from the words
 _TOKEN = re.compile(r"[^\s│┃║]+")  # a frame's sides part words as spaces do
 
@@ -66,6 +67,7 @@ class _Token(NamedTuple):
     start: int  # of the words
     words: str  # empty for AA
     is_close: bool  # to the token before it
+    is_weak: bool  # figures, signs and strokes, which the picture may hold as well
 
 
 def _tokens(line: str) -> Iterator[_Token]:
@@ -74,25 +76,21 @@ def _tokens(line: str) -> Iterator[_Token]:
         is_close = token.start() - end <= CLOSE
         is_label = is_close and _MARK.fullmatch(previous) and _PLAIN.fullmatch(token[0])
         start, stop = (0, len(token[0])) if is_label else _words(token[0])
-        end, previous = token.end(), token[0][start:stop]
-        yield _Token(token.start() + start, previous, is_close)
+        words = token[0][start:stop]
+        is_weak = bool(words) and not (_SAYS.search(words) or is_word(words))
+        end, previous = token.end(), "" if is_weak and words != token[0] else words
+        yield _Token(token.start() + start, previous, is_close, is_weak and bool(previous))
 
 
 def _is_debris(tokens: list[_Token], index: int) -> bool:
-    """A figure or a sign is a stroke of the picture, unless it stands by some words or by itself."""
-    if _SAYS.search(tokens[index].words):
-        return False
+    """A run of weak tokens is part of the picture if it touches that, and touches no words."""
     low = high = index
-    while low > max(0, index - 3) and tokens[low].is_close and _is_figure(tokens[low]):
+    while low > max(0, index - RUN) and tokens[low].is_close and tokens[low].is_weak:
         low -= 1
-    while high < min(len(tokens) - 1, index + 3) and tokens[high + 1].is_close and _is_figure(tokens[high]):
+    while high < min(len(tokens) - 1, index + RUN) and tokens[high + 1].is_close and tokens[high].is_weak:
         high += 1
-    ends = tokens[low].words, tokens[high].words
-    return "" in ends and not any(map(_SAYS.search, ends))
-
-
-def _is_figure(token: _Token) -> bool:
-    return bool(token.words) and not _SAYS.search(token.words)
+    ends = [token for token in (tokens[low], tokens[high]) if not token.is_weak]
+    return bool(ends) and not any(token.words for token in ends)
 
 
 def _words(token: str) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gm_assist.thread.open_table.art import BULLETS, CIRCLED
+from gm_assist.thread.open_table.art import BULLETS, CIRCLED, is_word
 
 CHOSEN = "　←"  # after the row that a die picked
 OPEN = 9999  # the far end of `61以上`; its negative is that of `30以下`
@@ -46,6 +46,11 @@ class Item(NamedTuple):
     def is_range(self) -> bool:
         return len(self.spans) > 1 or self.spans[0][0] != self.spans[0][1]
 
+    @property
+    def is_faint(self) -> bool:
+        """A bare figure and some strokes: `7 弋` of a picture, or `3 土` after `1 火` and `2 水`."""
+        return self.style == "number" and not (self.sign.strip() or self.is_range or is_word(self.text))
+
     def label_and_note(self) -> tuple[str, str]:
         if quoted := _QUOTED.fullmatch(self.text):
             return quoted[1], quoted[2]
@@ -84,6 +89,8 @@ def find_lists(lines: Sequence[str], breaks: Container[int] = ()) -> list[Listin
         if items and listings and _describes(items[0], listings[-1], between):
             items = []
         for item in items:
+            if item.is_faint and item.spans[0][0] > 1 and not _is_next(item, listings):
+                continue
             if not (listings and _continues(listings[-1], item, taken, between)):
                 listings.append(Listing())
                 taken = set()
@@ -104,6 +111,10 @@ def _by_digit(listing: Listing) -> Listing:
     return Listing([item._replace(spans=_spans("number", ",".join(item.mark))) for item in listing.items])
 
 
+def _is_next(item: Item, listings: list[Listing]) -> bool:
+    return bool(listings) and item.spans[0][0] == listings[-1].items[-1].spans[-1][1] + 1
+
+
 def _describes(item: Item, listing: Listing, between: int) -> bool:
     """A line under an option may itself start with a bullet or a figure."""
     last = listing.items[-1]
@@ -119,6 +130,8 @@ def _continues(listing: Listing, item: Item, taken: set[tuple[tuple[int, int], .
     if item.style == "bullet":
         return True
     last, low = listing.items[-1], item.spans[0][0]
+    if last.is_faint and low != last.spans[0][0] + 1:
+        return False
     is_other_sort = item.is_range != last.is_range and item.sign.strip() != last.sign.strip()
     if (
         is_other_sort
@@ -148,10 +161,8 @@ def _items(number: int, line: str) -> list[Item]:
         )
         mark = found[style] if style != "bullet" else ""
         item = Item(number, found.start(), found.end(), style, found["sign"], mark, _spans(style, mark))
-        is_apart = style in ("number", "circled") and line.endswith("　　", 0, item.start)
-        if len(kept) == 1 and kept[0].style in ("bullet", "kana", "letter") and is_apart:
-            kept = [item] if item.sign.strip() or style == "circled" else kept  # that was an eye or a hand
-            continue
+        if kept and _outranks(item, kept, line):
+            kept = []
         if _is_item(item, kept[-1] if kept else None, line):
             kept.append(item)
     if not kept or line[: kept[0].start].strip():
@@ -166,6 +177,16 @@ def _items(number: int, line: str) -> list[Item]:
         if text:
             items.append(item._replace(end=item.end + len(text), text=text, text_start=item.end))
     return items
+
+
+def _outranks(item: Item, earlier: list[Item], line: str) -> bool:
+    """What looked like an item to its left was a piece of the picture: an eye, a hand, a strand of hair."""
+    if item.style not in ("number", "circled") or not line.endswith("　　", 0, item.start):
+        return False
+    is_face = len(earlier) == 1 and earlier[0].style in ("bullet", "kana", "letter")
+    is_marked = bool(item.sign.strip()) or item.style == "circled"
+    is_drawn = not is_word(line[earlier[0].end : item.start].strip())
+    return (is_face and is_marked) or (is_drawn and item.sign != earlier[-1].sign)
 
 
 def _is_item(item: Item, previous: Item | None, line: str) -> bool:

@@ -132,6 +132,15 @@ def test_odd_labels(label):
     assert [option.label for option in ask.options] == ["話す", label]
 
 
+@placed
+@pytest.mark.parametrize("labels", [["火", "水", "土"], ["心", "技", "体"], ["一人", "二人", "三人"]])
+@pytest.mark.parametrize("sign", [".", "　"])
+def test_labels_that_aa_uses_as_strokes(place, labels, sign):
+    menu = "\n".join(f"{mark}{sign}{label}" for mark, label in enumerate(labels, 1))
+    [ask] = found(place(f"{menu}\n下2")).asks
+    assert [option.label for option in ask.options] == labels
+
+
 def test_a_menu_with_gaps_is_answered_by_its_own_marks():
     [ask] = found("0.戻る\n2.本棚\n5.暖炉\n↓1").asks
     assert [settle(ask, [mark]).value for mark in "025"] == ["戻る", "本棚", "暖炉"]
