@@ -35,14 +35,14 @@ _FIGURES = re.compile(
 )
 _MARK = re.compile(rf"[(\[【]?(?:[0-9{CIRCLED}][0-9,~-]*|[A-H])[.、):・\]】]?|.*[はがを]")
 # What is AA by itself is a label after a mark: `1.ｴｰﾃﾙ`, `3.？？？`.
-_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○…]+」?")
+_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?")
 _MARKED = re.compile(
     rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
 )
 _SAYS = re.compile(rf"[↓【?…{CIRCLED}]|>>\+?[0-9]|\{{\w{{2}}|[0-9][~-][0-9]|^[0-9]{{1,2}}[.、)]\w+$")
 RUN = 6  # weak tokens that are looked past
 CLOSE = 2  # spaces; a wider gap parts the picture from the words
-_TOKEN = re.compile(r"[^\s│┃║]+")  # a frame's sides part words as spaces do
+_TOKEN = re.compile(r"[^\s|│┃║━]+")  # a frame's sides part words as spaces do
 
 
 def is_word(text: str) -> bool:

@@ -22,7 +22,7 @@ MENUS = [["1.森へ行く", "2.港へ行く", "3.塔に登る"], ["１　森へ�
 
 
 def picture(seed, height):
-    """Strokes at random, which is harder than any drawing. No drawing spells a link."""
+    """Strokes at random, except that none spell a link."""
     chance = random.Random(seed)
     lines = ("".join(chance.choices(STROKES, k=40)) for _ in range(height))
     return [line.replace(">1", "> 1").replace(">7", "> 7") for line in lines]

@@ -141,6 +141,12 @@ def test_labels_that_aa_uses_as_strokes(place, labels, sign):
     assert [option.label for option in ask.options] == labels
 
 
+@pytest.mark.parametrize("frame", ["|{}|", "｜　{}　｜", "┃{}┃", "━━ {} ━━"])
+def test_a_frame_hides_nothing(frame):
+    [ask] = found("\n".join(map(frame.format, ["コンマ", "01-50 小", "51-99 大", "00 ◎", "下2"]))).asks
+    assert (ask.anchor, [row.label for row in ask.rows]) == ("↓2 コンマ", ["小", "大", "◎"])
+
+
 def test_a_menu_with_gaps_is_answered_by_its_own_marks():
     [ask] = found("0.戻る\n2.本棚\n5.暖炉\n↓1").asks
     assert [settle(ask, [mark]).value for mark in "025"] == ["戻る", "本棚", "暖炉"]
