@@ -1,15 +1,17 @@
 """A reply to "write anything": a name, a line, an action."""
 
 import re
+from itertools import islice
 
 from gm_assist.messages import message
 from gm_assist.thread.reading import Reading
 from gm_assist.thread.replies.body import spoken, words
 from gm_assist.thread.replies.chatter import BUMP, is_filler, is_only_a_picture
 from gm_assist.thread.replies.frames import OFFER
-from gm_assist.thread.replies.verdict import PROXY, ambiguous, nothing
+from gm_assist.thread.replies.verdict import ambiguous, is_proxy, nothing
 
 LONGEST = 60  # characters; it has to fit a line of the GM's post
+_MOST_LINES = 10  # to offer the GM, who sees the whole reply too
 
 # 当たったら may begin an answer of its own, unless it follows a bump.
 _OFFER = re.compile(rf"^(?:(?:{BUMP}|ｋｓｋ)(?:\W*{OFFER.pattern}|[\s、]+)|(?=安価){OFFER.pattern})")
@@ -17,15 +19,16 @@ _WRAPPED = re.compile(r"「([^「」]+)」(?:で(?:お願いします)?)?[!！�
 
 
 def read_text(body: str) -> Reading:
-    said = [] if is_only_a_picture(body) else spoken(body).split("\n")
-    lines = [line for line in said if not is_filler(words(line))]
+    text = words(body)
+    said = [] if is_only_a_picture(body, text) else spoken(body).split("\n")
+    lines = list(islice((line for line in dict.fromkeys(said) if not is_filler(words(line))), _MOST_LINES))
     if not lines:
-        return nothing(words(body))
+        return nothing(text)
     answers = tuple(_bare(" ".join(_OFFER.sub("", line).split())) for line in lines)
     fitting = tuple(answer for answer in answers if len(answer) <= LONGEST)
-    if PROXY.search(words(body)):
+    if is_proxy(text):
         return ambiguous((), message("replies.proxy"))
-    if len(answers) > 1 or not fitting:
+    if len(answers) > 1 or said.count(lines[0]) > 1 or not fitting:
         return ambiguous(fitting, message("replies.one_line", most=LONGEST))
     if answers[0].endswith(("?", "？")):  # a line for a character, or a question for the GM
         return ambiguous(answers, message("replies.question"))

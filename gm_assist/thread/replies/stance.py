@@ -58,6 +58,8 @@ def stance(text: str, start: int, end: int, *, is_number: bool, in_menu: bool) -
         and frames.CLAUSE_BEFORE.search(before)
         and not frames.SURPRISE.search(before)
     )
+    is_action = in_menu and re.search(f"[{KANJI}].*[うくぐすつぬぶむる]$", mention)
+    is_led = is_led or bool(is_action and not closing[0] and frames.ADVERB.match(before))
     if not (is_led or _opens(before, is_chosen=bool(closing["verb"]))):
         return Stance.RIVAL if closing["verb"] else Stance.ASIDE
     rest = after[closing.end() :].partition("\n")[0]
@@ -108,6 +110,8 @@ def _closes(mention: str, closing: re.Match[str], rest: str) -> bool:
         return False
     if mention in _ALSO_DESCRIBE and closing["copula"] and not closing["verb"]:
         return False  # 器用だな may be praise
+    if re.fullmatch(f"[{KANJI}]", mention) and re.match("が(?:いい|良い)な(?![あぁー~])", closing[0]):
+        return False  # and so may 運がいいな
     if rest.startswith("?") and not re.search("どう|いかが|かな|んじゃ", closing[0]):
         return mention.isdecimal() and not closing[0] and not _WORD.search(rest)  # 29？ only hesitates
     if not (word := _WORD.search(rest)):
