@@ -36,7 +36,7 @@ def read(text):
 
 def timed(unit):
     jobs = (partial(read, filled(unit, size)) for size in (POST, 10 * POST))
-    return fastest(*jobs, rounds=3, clock=time.process_time)
+    return fastest(*jobs, rounds=7, clock=time.process_time)
 
 
 def measure():

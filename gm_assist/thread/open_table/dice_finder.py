@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from gm_assist.messages import UserError
@@ -47,8 +49,11 @@ def find_dice(lines: Sequence[str], said: Sequence[str] | None = None) -> list[D
         return []
     words = list(said or map(words_of, lines))
     # A die's own signs must not look like the marks of a list.
-    for at, die in found:
-        words[at] = words[at][: die.start()].ljust(die.start()) + "】" * len(die[0]) + words[at][die.end() :]
+    for at, dice in groupby(found, itemgetter(0)):
+        masked = list(words[at].ljust(len(lines[at])))
+        for _, die in dice:
+            masked[die.start() : die.end()] = "】" * len(die[0])
+        words[at] = "".join(masked).rstrip(" ")
     listings = [
         listing
         for listing in find_lists([line.replace(CHOSEN, "  ") for line in words])

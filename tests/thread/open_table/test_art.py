@@ -10,14 +10,15 @@ from gm_assist.boards.sources import parse_thread
 from gm_assist.thread.open_table import Findings, PendingDice, find_asks, pending_dice
 
 STROKES = [
-    *"　　　　　　      ::..,､'´｀¨|｜l!i/／＼ヽ_＿￣-‐=ニ二三一七ィイｲノﾉハﾊ人从乂ミ彡下工ｒrｖVY17＞><＜(){}⌒●・ωﾄ斧弋",
+    *"　　　　　　      ::..,､'´｀¨|｜l!i/／＼ヽ_＿￣-‐=ニ二三一七",
+    *"ィイｲノﾉハﾊ人从乂ミ彡下工ｒrｖVY17＞><＜(){}⌒●・ωﾄ斧弋",
     ">>",
     "::::",
 ]
 # The captures that hold AA. Those of ex0ch are our own posts, which do ask.
 CAPTURES = ["shitaraba-rawmode-yaruo-heroine-2016.txt", "2ch-stema-2012.dat", "sssokuho-test-2016.dat",
-            "5ch-1675428467-oekaki-2023.dat", "5ch-fragments-article-2024.txt", "5ch-fragments-divpost-2018.txt",
-            "5ch-fragments-dl-v05.txt"]  # fmt: skip
+            "5ch-1675428467-oekaki-2023.dat", "5ch-fragments-article-2024.txt",
+            "5ch-fragments-divpost-2018.txt", "5ch-fragments-dl-v05.txt"]  # fmt: skip
 MENUS = [["1.森へ行く", "2.港へ行く", "3.塔に登る"], ["１　森へ行く", "２　港へ行く", "３　塔に登る"]]
 
 
@@ -66,7 +67,8 @@ def test_strokes_leave_a_menu_as_it_is(menu):
     assert spoiled == []
 
 
-PIECES = [*"↓下>0159～-+,.:、 　\n\n{}【】()①A・森%", ">>105", "コンマ", "以上", "成功", "多数決", "ゾロ目は", "まで",
+PIECES = [*"↓下>0159～-+,.:、 　\n\n{}【】()①A・森%", ">>105", "コンマ", "以上", "成功", "多数決",
+          "ゾロ目は", "まで",
           "{好感度}", "【1D6】", "01-50 ", "目標", "無効なら", "安価", "どちら", "22:30"]  # fmt: skip
 
 

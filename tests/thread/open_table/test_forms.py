@@ -114,8 +114,8 @@ def test_stats_keep_their_names():
 @pytest.mark.parametrize("between", ["\n", "　"])
 @pytest.mark.parametrize(
     "marks",
-    ["1. 2.", "１、 ２、", "１） ２）", "１・ ２・", "① ②", "A. B.", "Ａ： Ｂ：", "い、 ろ、", "イ． ロ．", "一、 二、",
-     "(1) (2)", "【1】 【2】", "0. 1.", "2. 5."],
+    ["1. 2.", "１、 ２、", "１） ２）", "１・ ２・", "① ②", "A. B.", "Ａ： Ｂ：", "い、 ろ、",
+     "イ． ロ．", "一、 二、", "(1) (2)", "【1】 【2】", "0. 1.", "2. 5."],
 )  # fmt: skip
 def test_marks(place, between, marks):
     menu = between.join(mark + label for mark, label in zip(marks.split(), ["森", "港"], strict=True))
