@@ -1,12 +1,15 @@
 """The words of a line, told from the AA around them."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 # Every character keeps its place, so that a position in the words is one in the GM's text.
 NARROW = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | str.maketrans(
     "〜−‐–⇩⬇\t\r\xa0\ufeff\ufe0f", "~---↓↓　    "
 )
 CIRCLED = "⓪①-⑳❶-❿➀-➉Ⅰ-Ⅻ"
+BULLETS = "・●○→▶"
 JAPANESE = "ぁ-ゖァ-ヺ一-龥々"
 # Letters that AA uses as strokes. A word needs one that is not among them.
 _STROKES = (
@@ -20,18 +23,26 @@ _STROKE_WORD = re.compile(
     "リトライ|トイレ|メイン|コイン|ルート|ルール|ソロ|ノート|メロン|エリート|[山川上下大小]$"
 )
 _LATIN = re.compile(r"(?![IiljJrvVxXYyoOwWmMnfz]+$)[A-Za-z]{2,}[0-9]*")
-_SIGN = r"|/\\_￣‾´`¨＾^;'\"─-╿■-◯∧∨⌒⊂⊃∪∩≡｡-ﾟヽヾゝゞ丶彡"
+_SIGN = r"|/\\_￣‾´`¨＾^;'\"─-╿■-◯∧∨⌒⊂⊃∪∩≡｡-ﾟヽヾゝゞ丶彡ωДд∀"
 _SIGNS = re.compile(f"[{_SIGN}]")
 _EDGE = re.compile(f"[{_SIGN}]*")
 # AA that touches the words: `／＼1.森`. It ends at its last unmistakable stroke.
-_TOUCHING = re.compile(rf"(?:(?![0-9↓]|>>|{_LETTER.pattern}|[{CIRCLED}]).)*[{_SIGN}]")
+_TOUCHING = re.compile(rf"(?:(?![0-9↓]|>>|{_LETTER.pattern}|[{CIRCLED}]).)*[{_SIGN}](?:・?\))?")
 _FIGURES = re.compile(
-    rf"[(\[【<「※]?(?:(?:>>|≫|[↓下+~-]|>>[+↓]|[A-Za-z]{{2,4}}[:+-]?|!?1[dD])?[0-9{CIRCLED}][0-9,~>↓下%+dDー、-]*|↓+|[A-Ha-h]"
+    rf"[(\[【<「※]?(?:(?:>>|≫|[↓下+~-]|>>[+↓下]|[A-Za-z]{{2,4}}[:+-]?|!?1[dD])?[0-9{CIRCLED}][0-9,~>↓下%+dDー、-]*|↓+(?:×[0-9])?"
+    "|[A-Ha-h]"
     rf"|[イロハニヘト](?=[.、):・]))[.、):・\]】>」→=!?。]?(?:[0-9A-Za-zー{JAPANESE}]+[!?]?)?|[/→⇒…=+~-]|or"
 )
-_MARK = re.compile(rf"[(\[【]?(?:[0-9{CIRCLED}][0-9~-]*|[A-H])[.、):・\]】]?|.*[はがを]")
-_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[?×○]+")
-_TOKEN = re.compile(r"\S+")
+_MARK = re.compile(rf"[(\[【]?(?:[0-9{CIRCLED}][0-9,~-]*|[A-H])[.、):・\]】]?|.*[はがを]")
+# What is AA by itself is a label after a mark: `1.ｴｰﾃﾙ`, `3.？？？`.
+_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?")
+_MARKED = re.compile(
+    rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
+)
+_SAYS = re.compile(rf"[↓【?…{CIRCLED}]|>>\+?[0-9]|\{{\w{{2}}|[0-9][~-][0-9]|^[0-9]{{1,2}}[.、)]\w+$")
+RUN = 6  # weak tokens that are looked past
+CLOSE = 2  # spaces; a wider gap parts the picture from the words
+_TOKEN = re.compile(r"[^\s|│┃║━]+")  # a frame's sides part words as spaces do
 
 
 def is_word(text: str) -> bool:
@@ -42,20 +53,48 @@ def is_word(text: str) -> bool:
 def words_of(line: str) -> str:
     """The line with narrow letters and signs, and with a wide space for each character of AA."""
     line = line.translate(NARROW)
-    pieces, end, previous = [], 0, ""
-    for token in _TOKEN.finditer(line):
-        follows_mark = token.start() - end <= 2 and bool(_MARK.fullmatch(previous))
-        start, stop = (0, len(token[0])) if follows_mark and _PLAIN.fullmatch(token[0]) else _words(token[0])
-        previous = token[0][start:stop]
-        if previous:
-            gap = line[end : token.start() + start]
-            pieces += [gap if gap.isspace() else "　" * len(gap), previous]
-            end = token.start() + stop
+    tokens = list(_tokens(line))
+    pieces, end = [], 0
+    for index, token in enumerate(tokens):
+        if token.words and not _is_debris(tokens, index):
+            gap = line[end : token.start]
+            pieces += [gap if gap.isspace() else "　" * len(gap), token.words]
+            end = token.start + len(token.words)
     return "".join(pieces)
 
 
+class _Token(NamedTuple):
+    start: int  # of the words
+    words: str  # empty for AA
+    is_close: bool  # to the token before it
+    is_weak: bool  # figures, signs and strokes, which the picture may hold as well
+
+
+def _tokens(line: str) -> Iterator[_Token]:
+    end, previous = -CLOSE - 1, ""
+    for token in _TOKEN.finditer(line):
+        is_close = token.start() - end <= CLOSE
+        is_label = is_close and _MARK.fullmatch(previous) and _PLAIN.fullmatch(token[0])
+        start, stop = (0, len(token[0])) if is_label else _words(token[0])
+        words = token[0][start:stop]
+        is_weak = bool(words) and not (_SAYS.search(words) or is_word(words))
+        end, previous = token.end(), "" if is_weak and words != token[0] else words
+        yield _Token(token.start() + start, previous, is_close, is_weak and bool(previous))
+
+
+def _is_debris(tokens: list[_Token], index: int) -> bool:
+    """A run of weak tokens is part of the picture if it touches that, and touches no words."""
+    low = high = index
+    while low > max(0, index - RUN) and tokens[low].is_close and tokens[low].is_weak:
+        low -= 1
+    while high < min(len(tokens) - 1, index + RUN) and tokens[high + 1].is_close and tokens[high].is_weak:
+        high += 1
+    ends = [token for token in (tokens[low], tokens[high]) if not token.is_weak]
+    return bool(ends) and not any(token.words for token in ends)
+
+
 def _words(token: str) -> tuple[int, int]:
-    if _FIGURES.fullmatch(token):
+    if _FIGURES.fullmatch(token) or _MARKED.fullmatch(token):
         return 0, len(token)
     start = found.end() if (found := _TOUCHING.match(token)) and token[0] != "{" else 0
     edge = _EDGE.match(token[::-1])

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from gm_assist.thread.open_table.art import words_of
 from gm_assist.thread.open_table.clauses import Clause, blanked, clauses_in
-from gm_assist.thread.open_table.dice import without_dice
+from gm_assist.thread.open_table.dice_finder import without_dice
 from gm_assist.thread.open_table.lists import Item, Listing, find_lists
 from gm_assist.thread.open_table.pointers import Pointer, pointers_in
 
@@ -32,18 +32,25 @@ class Block:
 
     @property
     def is_furnished(self) -> bool:
-        return bool(self.listings) or any(c.name in (*_CHECKS, "span", "bounds", "special") for c in self.clauses)
+        # Bullets around a passing word such as コンマ are the thread's rules.
+        is_passing = self.pointer.standing == "faint" and not self.pointer.has_target
+        return any(
+            not (is_passing and listing.items[0].style == "bullet") for listing in self.listings
+        ) or any(c.name in (*_CHECKS, "span", "bounds", "special") for c in self.clauses)
 
 
 class Layout:
     """`rest` is what each line says besides its anchors, clauses and lists."""
 
     def __init__(self, lines: Sequence[str], after: int) -> None:
-        self.said = without_dice(lines, [words_of(line[:LONGEST_LINE]) for line in lines])
+        words = [words_of(line[:LONGEST_LINE]) for line in lines]
+        self.said = without_dice(lines, words)
         self.rest = list(self.said)
         pointers, clauses = self._take(after)
         self._depth = list(accumulate(4 if line.strip() else 1 for line in self.said))
-        listings = self._lists(clauses)
+        self.listings = listings = self._lists(clauses, {p.line for p in pointers if p.standing != "link"})
+        self.listed = {item.line for listing in listings for item in listing.items}
+        self.listed.update(number for number, line in enumerate(words) if line != self.said[number])
         self.blocks = self._blocks(pointers, bool(listings))
         self._lines = [block.pointer.line for block in self.blocks]
         self.on_line: dict[int, list[Pointer]] = {}
@@ -63,12 +70,12 @@ class Layout:
                 line = blanked(line, clause.start, clause.end)
             for pointer in pointers_in(number, line, after):
                 pointers.append(pointer)
-                for span in pointer.spans:
+                for span in pointer.spans if pointer.standing != "link" else ():
                     line = blanked(line, *span)
             self.rest[number] = line
         return pointers, clauses
 
-    def _lists(self, clauses: list[Clause]) -> list[Listing]:
+    def _lists(self, clauses: list[Clause], anchored: set[int]) -> list[Listing]:
         """A clause that is a table's row, or part of an option, is taken out of `clauses`."""
         lines = list(self.rest)
         rowlike = [c for c in clauses if c.name in (*_CHECKS, "modifier") or c.what[:1].isdigit()]
@@ -88,9 +95,12 @@ class Layout:
             return [c for c in by_line.get(item.line, ()) if c.start < item.end and item.start < c.end]
 
         listings = []
-        for listing in find_lists(lines):
+        for listing in find_lists(lines, anchored):
             held = [inside(item) for item in listing.items]
-            is_only_clauses = all(any(c.start <= item.start + 1 for c in within) for item, within in zip(listing.items, held, strict=True))
+            is_only_clauses = all(
+                any(c.start <= item.start + 1 for c in within)
+                for item, within in zip(listing.items, held, strict=True)
+            )
             if is_only_clauses and (len(held) == 1 or not any(c.name == "bounds" for c in held[0])):
                 continue  # 50以上で成功
             listings.append(listing)
@@ -107,21 +117,36 @@ class Layout:
         firm = [pointer for pointer in live if pointer.has_target and pointer.standing != "faint"]
         spoken = [number for number, line in enumerate(self.said) if line.strip()]
         if not firm:  # of faint ones, the last is likeliest; one that heads the post answers a reply
-            faint = [p for p in live if p.has_target and not (p.line == spoken[0] and ">" in p.words[0] and self._heads(p, spoken))]
+            faint = [
+                p
+                for p in live
+                if p.has_target and not (p.line == spoken[0] and ">" in p.words[0] and self._heads(p, spoken))
+            ]
             firm = [p for p in faint if not self._is_flow(p, spoken)][-1:]
         blocks = [Block(pointer) for pointer in firm]
         lines = [pointer.line for pointer in firm]
         for pointer in (pointer for pointer in live if not pointer.has_target):
             at = bisect_left(lines, pointer.line)
-            near = min(blocks[max(0, at - 1) : at + 1], key=lambda b: self._apart(b.pointer.line, pointer.line), default=None)
+            near = min(
+                blocks[max(0, at - 1) : at + 1],
+                key=lambda b: self._apart(b.pointer.line, pointer.line),
+                default=None,
+            )
             is_vote = pointer.standing == "unsure"
+            if near and near.pointer.has_target and pointer.is_deadline and not near.pointer.is_vote:
+                continue
             if near and (has_lists or is_vote or self._apart(near.pointer.line, pointer.line) <= 4 * NEAR):
                 near.pointer.words += pointer.words
                 near.pointer.fault = near.pointer.fault or pointer.fault
+                near.pointer.is_vote |= pointer.is_vote
                 near.extra_lines.append(pointer.line)
                 if pointer.source != "body":
                     near.pointer.source = pointer.source
-                if near.pointer.standing == "faint" and (is_vote or pointer.source != "body") and near.pointer.has_target:
+                if (
+                    near.pointer.standing == "faint"
+                    and (is_vote or pointer.source != "body")
+                    and near.pointer.has_target
+                ):
                     near.pointer.standing = "sure"
                 elif is_vote and not near.pointer.has_target:
                     near.pointer.standing = "unsure"
@@ -157,7 +182,11 @@ class Layout:
                 apart = self._apart(line, min(max(line, listing.first), listing.last))
                 is_odd = is_read == listing.has_ranges and block.pointer.source != "comma_last_digit"
                 is_worded = line > listing.last and bool(self.rest[line].strip())  # it has its own question
-                return apart + 9 * is_odd + 2 * is_worded, bool(block.listings), (line < listing.first) != anchors_lead
+                return (
+                    apart + 9 * is_odd + 2 * is_worded,
+                    bool(block.listings),
+                    (line < listing.first) != anchors_lead,
+                )
 
             min(self._around(listing.first, listing.last), key=cost).listings.append(listing)
 
@@ -169,7 +198,11 @@ class Layout:
                 first, last = spans[id(block)]
                 apart = self._apart(clause.line, min(max(clause.line, first), last))
                 is_odd = (block.pointer.source == "body") != (clause.name in ("default", "span", "bounds"))
-                along = abs(clause.start - block.pointer.start) if clause.line == block.pointer.line else LONGEST_LINE
+                along = (
+                    abs(clause.start - block.pointer.start)
+                    if clause.line == block.pointer.line
+                    else LONGEST_LINE
+                )
                 return apart + 3 * is_odd, along
 
             block = min(self._around(clause.line, clause.line), key=cost)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from math import prod
 
 from gm_assist.messages import Message, message
@@ -27,13 +28,17 @@ class Scale:
     doubts: list[Message] = field(default_factory=list)
     is_secret: bool = False
 
-    def measure(self, ask: OwnAsk, anchor: Anchor, items: Sequence[Item], clauses: Sequence[Clause]) -> OwnAsk:
+    def measure(
+        self, ask: OwnAsk, anchor: Anchor, items: Sequence[Item], clauses: Sequence[Clause]
+    ) -> OwnAsk:
         said = {clause.name: clause for clause in clauses}
         rows = {Row(*span, " ".join(item.text.split())): item.line for item in items for span in item.spans}
         numbers = [end for row in rows for end in (row.low, row.high) if abs(end) != OPEN]
         modifier = sum(self._amount(clause) for clause in clauses if clause.name == "modifier")
         rate, target = (self._amount(said[name]) if name in said else None for name in ("rate", "target"))
-        if rate is not None and target is not None:  # 50以上で成功、49以下で失敗 gives two targets, never this
+        if (
+            rate is not None and target is not None
+        ):  # 50以上で成功、49以下で失敗 gives two targets, never this
             self.problems.append((said["target"].line, message("open_table.rate_and_target")))
         is_small = len(rows) > 1 and max(numbers) <= 10 and anchor.rule not in ("sum", "sum_last_two")
         if is_small and anchor.source == "comma":
@@ -41,7 +46,7 @@ class Scale:
             self.doubts.append(message("open_table.doubt_digit"))
         if anchor.source in _DIGITS and 10 in numbers and 0 not in numbers and not modifier:
             anchor = replace(anchor, zero_is_ten=True)
-        is_zero_last = len(items) > 1 and items[-1].spans == ((0, 0),)
+        is_zero_last = len(items) > 1 and items[-1].spans[-1] == (0, 0)
         if anchor.source in _DIGITS and is_zero_last and "modifier" in said:
             anchor = replace(anchor, zero_is_ten=True)
         if anchor.source in _DIGITS:
@@ -58,10 +63,19 @@ class Scale:
         is_from_zero = any(row.low == 0 < row.high for row in rows) or (0 in numbers and not is_zero_last)
         hundred_is_zero = bounds == (1, 100) and is_from_zero and 100 not in numbers
         if bounds[0] == 1 and not hundred_is_zero:
-            rows = {(Row(bounds[1], bounds[1], r.label) if r.high == 0 == r.low else r): at for r, at in rows.items()}
+            rows = {
+                (Row(bounds[1], bounds[1], r.label) if r.high == 0 == r.low else r): at
+                for r, at in rows.items()
+            }
         specials = [_special(clause, bounds) for clause in clauses if clause.name == "special"]
         specials.sort(key=lambda special: len(special.values))
-        table = self._table(rows, specials, said.get("rest"), bounds, is_shifted="modifier" in said or anchor.rule == "sum")
+        rest = said["rest"].effect if "rest" in said else None
+        is_open = {-OPEN, OPEN} <= {end for row in rows for end in (row.low, row.high)}
+        if rest is None and is_open and (rate, target) != (None, None):
+            rest = ""  # between `5以下で大成功` and `96以上で大失敗`, the check decides
+        table = self._table(
+            rows, specials, rest, bounds, is_shifted="modifier" in said or anchor.rule == "sum"
+        )
         is_chance = bool(table or specials) or rate is not None or target is not None
         is_roll = ask.kind == "roll" or (is_chance and anchor.source == "body" and bounds == (1, 100))
         return replace(
@@ -82,7 +96,7 @@ class Scale:
         self,
         lines: dict[Row, int],
         specials: list[Special],
-        rest: Clause | None,
+        rest: str | None,
         bounds: tuple[int, int],
         is_shifted: bool,
     ) -> list[Row]:
@@ -97,9 +111,11 @@ class Scale:
         rows = _ladder(sorted(rows, key=lambda row: (row.low, row.high)))
         if not rows:
             return []
-        if rest:
-            edges = zip([-OPEN - 1, *(row.high for row in rows)], [*(row.low for row in rows), OPEN + 1], strict=True)
-            rows += [Row(end + 1, start - 1, rest.effect) for end, start in edges if end + 1 < start]
+        if rest is not None:
+            edges = zip(
+                [-OPEN - 1, *(row.high for row in rows)], [*(row.low for row in rows), OPEN + 1], strict=True
+            )
+            rows += [Row(end + 1, start - 1, rest) for end, start in edges if end + 1 < start]
             rows.sort(key=lambda row: row.low)
         # `50以上で遭遇` says that less is not, where a closed table only says no more.
         if rows[-1].high == OPEN and rows[0].low > bounds[0] and all(row.high == OPEN for row in lines):
@@ -140,7 +156,7 @@ class Scale:
 def _ladder(rows: list[Row]) -> list[Row]:
     """Under `30以上` and `60以上`, the first ends at 59. Likewise for `以下`."""
     steps = list(rows)
-    for index, (row, following) in enumerate(zip(rows, rows[1:], strict=False)):
+    for index, (row, following) in enumerate(pairwise(rows)):
         if row.high == following.high == OPEN and row.low < following.low:
             steps[index] = replace(row, high=following.low - 1)
         elif row.low == following.low == -OPEN and row.high < following.high:
