@@ -14,7 +14,7 @@ from gm_assist.rules.dice.odds import Odds
 from gm_assist.rules.dice.satasupe import CheckResult
 from gm_assist.rules.engine import Dice
 from gm_assist.thread.dice import tell_roll
-from gm_assist.thread.text import GAME_MARK
+from gm_assist.wording import shipped_words
 
 SHOWN_LEVELS = 10
 
@@ -48,8 +48,8 @@ def command(
         fractions = {str(name): str(chance) for name, chance in odds.items()}
         print_json({"notation": roll.notation, **_document(result), "secret": roll.secret, "odds": fractions})
         return
-    for line in tell_roll(result):
-        click.echo(line.removeprefix(GAME_MARK))
+    for line in tell_roll(result, shipped_words()):
+        click.echo(line)
     _show_odds(odds)
 
 
