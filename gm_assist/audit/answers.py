@@ -68,7 +68,9 @@ class Answers:
             real = self.at(post).post.number
             self.shift = max(self.shift, cite.number - real)
             if real >= cite.number and cite.link not in (None, cite.number, real):
-                self.campaign.find("warning", message("audit.wrong_link", link=cite.link, number=real), self.closed.at)
+                self.campaign.find(
+                    "warning", message("audit.wrong_link", link=cite.link, number=real), self.closed.at
+                )
         return found
 
     def _by_mark(self, move: Settle) -> list[Post]:
@@ -115,7 +117,10 @@ class Answers:
                     self._report_hole(At(thread, post))
 
     def _compare(self, move: Settle, found: list[Post]) -> None:
-        resolution, is_listed = self.case.resolution, len(found) == move.count and all(c.value for c in move.taken)
+        resolution, is_listed = (
+            self.case.resolution,
+            len(found) == move.count and all(c.value for c in move.taken),
+        )
         taken = {post: cite.value for post, cite in zip(found, move.taken, strict=True)}
         if move.comma not in (None, comma_of(found[-1].stamp)):
             self._fault(message("audit.wrong_sum", shown=move.comma, due=comma_of(found[-1].stamp)))
@@ -142,7 +147,9 @@ class Answers:
             self.campaign.find("notice", what, self.closed.at)
         elif differing or due:
             self._fault(message("audit.wrong_reply", number=self.at(first).post.number, text=excerpt(first)))
-            self.campaign.find("notice", message("audit.disputed", number=self.closed.at.post.number), self.at(first))
+            self.campaign.find(
+                "notice", message("audit.disputed", number=self.closed.at.post.number), self.at(first)
+            )
         else:
             self._fault(message("audit.closed_early"))
 
@@ -178,7 +185,9 @@ class Answers:
         others = list(resolution.counted)
         if resolution.pending:
             others += [(resolution.pending[0], value) for value in resolution.pending[1].candidates]
-        what = message("audit.cancelled", line=spell_note(replace(move, key=""))[1:], others=self._outcomes(others))
+        what = message(
+            "audit.cancelled", line=spell_note(replace(move, key=""))[1:], others=self._outcomes(others)
+        )
         self.campaign.find("notice", what, self.closed.at)
 
     def _outcomes(self, others: list[tuple[Post, Value]]) -> Message:
@@ -188,7 +197,11 @@ class Answers:
             seed = Seed(0, case.key, str(value), (replies,), comma=comma_of(post.stamp))
             gives = would_give(seed, case.play, case.ask.rates) if case.key else str(value)
             outcomes.append(message("audit.reply_gives", number=self.at(post).post.number, gives=gives))
-        return message("audit.passed_over", outcomes=outcomes) if outcomes else message("audit.nothing_passed_over")
+        return (
+            message("audit.passed_over", outcomes=outcomes)
+            if outcomes
+            else message("audit.nothing_passed_over")
+        )
 
 
 def _agree(shown: Settle, due: Settle) -> bool:

@@ -1,6 +1,5 @@
 """Two saved copies of one thread: the later is audited, and the earlier shows what was removed."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -9,7 +8,6 @@ from gm_assist.audit.report import Finding
 from gm_assist.messages import message
 from gm_assist.thread.post import Post, Thread
 from gm_assist.thread.text import fold, unlinked
-
 
 
 @dataclass(slots=True)

@@ -97,7 +97,9 @@ def _read_records(campaign: Campaign, openings: list[At], family: str | None) ->
             continue
         before, link = len(ledger.posts), ledger.link
         # What looked like the earlier record's altered next post is this record's own.
-        ledger.findings = [f for f in ledger.findings if f[1].key != "audit.altered" or f[2].place < opening.place]
+        ledger.findings = [
+            f for f in ledger.findings if f[1].key != "audit.altered" or f[2].place < opening.place
+        ]
         record.read(ledger, opening, family)
         first = ledger.posts[before]
         if next((item.follows for item in first.items if isinstance(item, Begin)), "") != link:

@@ -37,7 +37,9 @@ class Leeway:
         if reading is None or post in self._excused:
             return None
         today = self.case.read(post)
-        is_refused = today.kind != "value" and (today.reason or self.ask.own)  # by the game, or as half an answer
+        is_refused = today.kind != "value" and (
+            today.reason or self.ask.own
+        )  # by the game, or as half an answer
         return None if self.ask.kind == "choice" and is_refused else reading
 
     def holds(self, post: Post, value: str) -> bool:
@@ -52,12 +54,19 @@ class Leeway:
             return set(fold(value).lower()) <= set(text)
         if self.ask.kind != "choice":
             written = {int(run) or 100 * (run == "00") for run in re.findall("[0-9]{1,9}", text)}
-            return self.case.typed(value) in written | {n.value for n in numbers_in(re.sub("[0-9]", " ", text))}
-        options = [o for o in (*self.ask.options, *(self._named or ())) if fold(value).startswith(fold(o.label))]
+            return self.case.typed(value) in written | {
+                n.value for n in numbers_in(re.sub("[0-9]", " ", text))
+            }
+        options = [
+            o for o in (*self.ask.options, *(self._named or ())) if fold(value).startswith(fold(o.label))
+        ]
         names = (spaced(name).lower() for name in (value, *(alias for o in options for alias in o.aliases)))
         return (
             self._named is None  # without the game, nobody can say what else it calls an option
-            or any(o.mark and re.search(f"(?<![0-9a-z]){re.escape(o.mark.lower())}(?![0-9a-z])", text) for o in options)
+            or any(
+                o.mark and re.search(f"(?<![0-9a-z]){re.escape(o.mark.lower())}(?![0-9a-z])", text)
+                for o in options
+            )
             or any(part in text for name in names for part in re.findall(f"(?=({_TELLING.pattern}))", name))
         )
 
@@ -102,14 +111,21 @@ class Leeway:
         """Each option has at least its plain votes, and at most those and the replies that mention it."""
         ruled = {self.case.window.find(ruling.reply) for ruling in move.rulings}
         posts = [post for post in self.case.window.posts if post.number <= last.number]
-        unclear = [post for post in posts if post in ruled or (not self.plain(post) and self.might_answer(post))]
+        unclear = [
+            post for post in posts if post in ruled or (not self.plain(post) and self.might_answer(post))
+        ]
         ids = {post.id for post in unclear}
         strict = replace(self.case, doubt=lambda post, _: self.plain(post) or _NOTHING)
         counted = [entry for entry in strict.resolution.counted if entry[0] not in unclear]
         counted = [(post, fold(str(value))) for post, value in counted if post.number <= last.number]
         least = Counter(value for post, value in counted if post.id not in ids)
-        most, tally = Counter(value for _, value in counted), {fold(value): votes for value, votes in move.tally}
+        most, tally = (
+            Counter(value for _, value in counted),
+            {fold(value): votes for value, votes in move.tally},
+        )
         return tally.get(fold(move.value)) == max(tally.values()) and all(
-            least[value] <= tally.get(value, 0) <= most[value] + sum(p in ruled or self.holds(p, value) for p in unclear)
+            least[value]
+            <= tally.get(value, 0)
+            <= most[value] + sum(p in ruled or self.holds(p, value) for p in unclear)
             for value in {*tally, *least}
         )

@@ -1,8 +1,8 @@
 """The game played again by its rules, beside the walk through the record, where the scenario is at hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Iterator
+from typing import Any
 
 from gm_assist.audit.finding import Campaign
 from gm_assist.games import GAMES
@@ -33,7 +33,9 @@ class Replaying:
             campaign.find("warning", message("play.other_rules", revision=begin.edition.rules), first.at)
         else:
             with self._stopping_at(first):
-                self._replay = Replay(Referee(self._library, begin.play, Position(begin.edition, begin.scenario)))
+                self._replay = Replay(
+                    Referee(self._library, begin.play, Position(begin.edition, begin.scenario))
+                )
                 campaign.report.replayed = True
 
     def _has(self, scenario: str) -> bool:

@@ -42,7 +42,9 @@ class Open:
 
 
 class Walk:
-    def __init__(self, campaign: Campaign, scenarios: Sequence[Mapping[str, Any]], family: str | None) -> None:
+    def __init__(
+        self, campaign: Campaign, scenarios: Sequence[Mapping[str, Any]], family: str | None
+    ) -> None:
         self.campaign, self.posts, self.rolls = campaign, campaign.ledger.posts, campaign.report.rolls
         begin = next(item for item in self.posts[0].items if isinstance(item, moves.Begin))
         self.play = begin.play
@@ -51,7 +53,9 @@ class Walk:
         self.whole = not any(post.after_gap for post in self.posts)
         self.ours = {(post.at.post.stamp, post.at.post.trip, post.at.post.body) for post in self.posts}
         self.gm_ids = {post.at.post.id for post in self.posts} - {None, "???"}
-        self.gm_trips = {item.trip for post in self.posts for item in post.items if isinstance(item, moves.Host)}
+        self.gm_trips = {
+            item.trip for post in self.posts for item in post.items if isinstance(item, moves.Host)
+        }
         self.spans: dict[int, range] = {}  # of each thread's posts that count
         self.open: dict[str, Open] = {}
         self.dice: tuple[Arithmetic, GamePost] | None = None
@@ -75,14 +79,18 @@ class Walk:
         self.replay.note_state(final=True)
         for opened in self.open.values():
             if opened.roll:
-                self.campaign.find("notice", message("audit.still_open", roll=opened.roll.number), opened.post.at)
+                self.campaign.find(
+                    "notice", message("audit.still_open", roll=opened.roll.number), opened.post.at
+                )
         self._report_renumbering()
         self._report_own_dice()
 
     def _cross_gap(self) -> None:
         self.replay.stop()
         self.after_gap, self.dice = True, None
-        self.open = {name: replace(opened, across_gap=True) for name, opened in self.open.items() if opened.roll}
+        self.open = {
+            name: replace(opened, across_gap=True) for name, opened in self.open.items() if opened.roll
+        }
 
     def _take(self, item: Item, post: GamePost) -> None:
         if isinstance(item, moves.Begin):
@@ -102,7 +110,9 @@ class Walk:
                 old = self.spans.get(post.at.thread - 1, _ALL)
                 self.spans[post.at.thread - 1] = range(old.start, item.last + 1)
                 # Record 1 counted what stood in a thread before the GM came to it.
-                self.spans[post.at.thread] = _ALL if post.may_stop_short else range(post.at.post.number, _ALL.stop)
+                self.spans[post.at.thread] = (
+                    _ALL if post.may_stop_short else range(post.at.post.number, _ALL.stop)
+                )
             case moves.Reused() if self.undone and item.roll in self.seeds:
                 seed, roll = self.seeds[item.roll]
                 self.dice = Arithmetic(seed, self.play, roll, None), post
@@ -150,7 +160,9 @@ class Walk:
 
     def _new_roll(self, ask: Ask, at: At) -> AuditedRoll:
         number = ask.roll or (self.rolls[-1].number + 1 if self.rolls else 1)
-        self.rolls.append(AuditedRoll(number, at.post.number, "unrevealed", at.thread, ask.subject, at.post.trip))
+        self.rolls.append(
+            AuditedRoll(number, at.post.number, "unrevealed", at.thread, ask.subject, at.post.trip)
+        )
         return self.rolls[-1]
 
     def _close(self, move: Closing, post: GamePost) -> None:
@@ -190,7 +202,9 @@ class Walk:
     def _reveal(self, opened: Open, roll: AuditedRoll, key: str, post: GamePost) -> bool:
         """Whether the asking post is beyond doubt the GM's own."""
         asked = opened.post.at
-        repeated = any(other.key == key and (other.thread, other.asked_at) != asked.place for other in self.rolls)
+        repeated = any(
+            other.key == key and (other.thread, other.asked_at) != asked.place for other in self.rolls
+        )
         roll.key, roll.revealed_at, roll.revealed_in = key, post.at.post.number, post.at.thread
         if repeated or not KEY.fullmatch(key) or not self._binds(opened, key):
             roll.grade = "mismatch"
@@ -198,7 +212,9 @@ class Walk:
             return False
         roll.grade, roll.hidden = "bound", hidden_number(key, self.play)
         if opened.ask.seal and roll.trip not in possible_trips(key, self.family):
-            self.campaign.find("warning", message("audit.wrong_trip", trip=roll.trip or "-", roll=roll.number), asked)
+            self.campaign.find(
+                "warning", message("audit.wrong_trip", trip=roll.trip or "-", roll=roll.number), asked
+            )
             return False
         return True
 
@@ -209,28 +225,46 @@ class Walk:
 
     def _case(self, opened: Open, end: At) -> Case:
         def counts(thread: int, post: Post) -> bool:
-            return asked.place < (thread, post.number) < end.place and post.number in self.spans.get(thread, _ALL)
+            return asked.place < (thread, post.number) < end.place and post.number in self.spans.get(
+                thread, _ALL
+            )
 
         asked, sources = opened.post.at, self.campaign.sources
         threads = range(asked.thread, max(asked.thread, end.thread) + 1)
-        window = Window(asked.post, [(t, [post for post in sources[t].posts if counts(t, post)]) for t in threads])
+        window = Window(
+            asked.post, [(t, [post for post in sources[t].posts if counts(t, post)]) for t in threads]
+        )
         rivals = {other.post.at.post.number for other in self.open.values()} - {asked.post.number}
         known = self.play, window, opened.read, self._is_gm
-        return Case(opened.ask, *known, last_winner=opened.last_winner, now=end.post.time, claimed=opened.claimed, rivals=rivals)
+        return Case(
+            opened.ask,
+            *known,
+            last_winner=opened.last_winner,
+            now=end.post.time,
+            claimed=opened.claimed,
+            rivals=rivals,
+        )
 
     def _hand_down(self, opened: Open, case: Case, to: Sequence[Open] = ()) -> None:
         """A reply that a later ask takes is not an earlier one's."""
         for earlier in to or self.open.values():
             if earlier.post.at.place < opened.post.at.place:
                 earlier.claimed |= case.claims()
-                readable = (p for p in case.window.posts if case.anchor.source != "body" or case.read(p).kind != "none")
+                readable = (
+                    p
+                    for p in case.window.posts
+                    if case.anchor.source != "body" or case.read(p).kind != "none"
+                )
                 earlier.contested |= set(map(identity, readable))
 
     def _answers(self, opened: Open, move: Closing, post: GamePost, trusted: bool) -> Answers:
         for later in reversed(self.open.values()):
             if later.post.at.place > opened.post.at.place:
                 self._hand_down(later, self._case(later, post.at), [opened])
-        case, referee = replace(self._case(opened, post.at), rulings=move.rulings, key=move.key), self.replay.referee
+        case, referee = (
+            replace(self._case(opened, post.at), rulings=move.rulings, key=move.key),
+            self.replay.referee,
+        )
         excused = {
             reply
             for reply in case.window.posts
@@ -239,7 +273,9 @@ class Walk:
         in_game = opened.ask.kind == "choice" and not opened.ask.own
         menu = referee.menu() if referee and in_game else None
         named = menu.options if menu else None if in_game else opened.ask.options
-        certain = trusted and self.campaign.ledger.in_order and self.whole and not (named is None and move.key)
+        certain = (
+            trusted and self.campaign.ledger.in_order and self.whole and not (named is None and move.key)
+        )
         return Answers(self.campaign, case, opened.post.at, post, certain, excused, named)
 
     def _settle(self, move: Settle, opened: Open, answers: Answers) -> None:

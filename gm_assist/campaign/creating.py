@@ -48,7 +48,9 @@ def create(home: Home, name: str, plan: Plan) -> Campaign:
     if update and (update.archived or update.closed):
         raise BoardError("campaign.archived", url=address.url)
     posts, profile = update.posts if update else [], profile_for(home, address)
-    play = _suited(home.config.play.model_copy(update=game.play.model_dump(exclude_unset=True)), address, posts, profile)
+    play = _suited(
+        home.config.play.model_copy(update=game.play.model_dump(exclude_unset=True)), address, posts, profile
+    )
     _check_play(play, address, posts, profile)
     secret = (plan.secret or secrets.token_bytes(32)).hex()
     setup = Setup(
@@ -61,7 +63,9 @@ def create(home: Home, name: str, plan: Plan) -> Campaign:
         play=play,
         family=plan.family or profile.family or address.family,
     )
-    place = Place(url=address.url, limits=address.speaks.limits if plan.offline else home.client().limits(address))
+    place = Place(
+        url=address.url, limits=address.speaks.limits if plan.offline else home.client().limits(address)
+    )
     with home.adding(name) as path:
         with closing(Store(path)) as store, store.transaction():
             for document in (setup, Sheet(), Progress(places=[place], polling=Polling(offline=plan.offline))):
@@ -85,7 +89,9 @@ def _suited(play: PlayRules, address: Address, posts: list[Post], profile: Profi
         choices["record"] = "none"
     if choices.get("record", play.record) == "none" and "chance" not in said:
         has_comma = _has_comma(address, posts)
-        choices["chance"] = "board_dice" if profile.has_dice and not has_comma else "comma" if has_comma else "seconds"
+        choices["chance"] = (
+            "board_dice" if profile.has_dice and not has_comma else "comma" if has_comma else "seconds"
+        )
     return play.model_copy(update=choices)
 
 
@@ -112,8 +118,12 @@ def _check_play(play: PlayRules, address: Address, posts: list[Post], profile: P
             raise UserError("campaign.absolute_anchor", anchor=text)
 
 
-def _warnings(home: Home, play: PlayRules, address: Address, posts: list[Post], profile: Profile) -> list[Message]:
-    found = [message("campaign.second_campaign", number=post.number) for post in posts if version_opened(post)][-1:]
+def _warnings(
+    home: Home, play: PlayRules, address: Address, posts: list[Post], profile: Profile
+) -> list[Message]:
+    found = [
+        message("campaign.second_campaign", number=post.number) for post in posts if version_opened(post)
+    ][-1:]
     for other in home.names() if address.url and not found else ():
         with suppress(UserError), home.open(other).transaction() as tx:
             found += [message("campaign.same_thread", name=other)] * (tx.place.url == address.url)

@@ -101,7 +101,9 @@ def _status_sheet(campaign: Campaign) -> str:
 def _scenarios(campaign: Campaign) -> str:
     """Every one that was played under, and none that is not out yet."""
     with campaign.transaction() as tx:
-        used = dict.fromkeys([tx.setup.scenario, *(position.scenario for position in list(tx.positions())[::-1])])
+        used = dict.fromkeys(
+            [tx.setup.scenario, *(position.scenario for position in list(tx.positions())[::-1])]
+        )
         scenarios = {rules_fingerprint(data): data for data in map(campaign.library.data, reversed(used))}
     return write_bundle(list(scenarios.values())[::-1]).decode()
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gm_assist.boards.address import Address
-from gm_assist.campaign.storing.backup import write_private
 from gm_assist.campaign.home import Home
+from gm_assist.campaign.storing.backup import write_private
 from gm_assist.messages import UserError
 from gm_assist.thread.trips import LONG_KEY_BYTES, trip
 

@@ -12,11 +12,20 @@ _OWN_TOPICS = {"roll": "one_off", "number": "one_off", "choice": "vote", "text":
 
 def status(campaign: Campaign) -> dict[str, Any]:
     with campaign.transaction() as tx:
-        seen, asks, posts, edition = view_of(tx), tx.store.asks(), tx.store.count_ours(), tx.referee.position.edition
+        seen, asks, posts, edition = (
+            view_of(tx),
+            tx.store.asks(),
+            tx.store.count_ours(),
+            tx.referee.position.edition,
+        )
         entries: list[Entry | Drafted] = [*list(tx.store.entries())[::-1], *tx.draft.entries]
     results = {result.number: result for entry in entries for result in entry.results}
     asked_at, decision = {roll: number for roll, _, number in asks}, seen.decision
-    shown = seen.draft.parts if seen.draft and not (seen.phase == "decision" and decision and decision.kind == "doubt") else []
+    shown = (
+        seen.draft.parts
+        if seen.draft and not (seen.phase == "decision" and decision and decision.kind == "doubt")
+        else []
+    )
     parts = [part.model_dump(include={"name", "mail", "body", "subject"}) for part in shown]
     return {
         "phase": seen.phase,
@@ -32,14 +41,18 @@ def status(campaign: Campaign) -> dict[str, Any]:
         }
         if decision and seen.phase == "decision"
         else None,
-        "rolls": [asdict(result) | {"asked_at": asked_at.get(number)} for number, result in sorted(results.items())],
+        "rolls": [
+            asdict(result) | {"asked_at": asked_at.get(number)} for number, result in sorted(results.items())
+        ],
         "threads": [place.url for place in seen.places],
         "waits": len(asks),
         "gm_posts": posts,
         "edition": asdict(edition),
         "queued": seen.queued,
         "counters": {name: counter.value for name, counter in seen.sheet.counters.items()},
-        "answers": [entry.verdict.answer.model_dump() for entry in entries if entry.verdict and entry.verdict.answer],
+        "answers": [
+            entry.verdict.answer.model_dump() for entry in entries if entry.verdict and entry.verdict.answer
+        ],
     }
 
 

@@ -28,7 +28,12 @@ class Transaction:
 
     def __post_init__(self) -> None:
         campaign = self.campaign
-        self.store, self.setup, self.keys, self.config = campaign.store, campaign.setup, campaign.keys, campaign.config
+        self.store, self.setup, self.keys, self.config = (
+            campaign.store,
+            campaign.setup,
+            campaign.keys,
+            campaign.config,
+        )
         self.refusals: dict[int, UserError] = {}  # why the last draft left an intent out
         self.recorded = self.setup.play.record == "chain"
 
@@ -94,7 +99,9 @@ class Transaction:
         return [intent for intent in self.progress.intents if not intent.lapsed]
 
     def intend(self, intent: Intent) -> Intent:
-        intent.id = self.progress.intended = 1 + max([self.progress.intended, *(i.id for i in self.progress.intents)])
+        intent.id = self.progress.intended = 1 + max(
+            [self.progress.intended, *(i.id for i in self.progress.intents)]
+        )
         self.progress.intents.append(intent)
         return intent
 
@@ -132,4 +139,6 @@ class Transaction:
         """A notice for the GM, below any that they have not yet acted on."""
         old, new = self.progress.notice or {}, note(said)
         if new["en"] not in old.get("en", ""):
-            self.progress.notice = {k: "\n".join([*old.get(k, "").splitlines()[-3:], v]) for k, v in new.items()}
+            self.progress.notice = {
+                k: "\n".join([*old.get(k, "").splitlines()[-3:], v]) for k, v in new.items()
+            }

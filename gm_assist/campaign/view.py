@@ -10,7 +10,18 @@ from gm_assist.campaign.doing.actions import last_drafted
 from gm_assist.campaign.doing.decisions import Decision, open_decision, pending_decision
 from gm_assist.campaign.drafting.closing import Live, live_asks
 from gm_assist.campaign.drafting.redrafting import is_ready
-from gm_assist.campaign.storing.models import Entry, Intent, Moving, Note, Part, Place, Remark, Run, Sheet, note
+from gm_assist.campaign.storing.models import (
+    Entry,
+    Intent,
+    Moving,
+    Note,
+    Part,
+    Place,
+    Remark,
+    Run,
+    Sheet,
+    note,
+)
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import Message, message
 from gm_assist.rules.engine import Question
@@ -214,7 +225,9 @@ def _waiting(tx: Transaction, live: Live) -> Waiting | None:
     ]
     since, is_settled = live.asked.seen_at, resolution.state == "settled"
     overdue = resolution.state == "waiting" and bool(patience) and tx.now - since > patience * 60
-    return Waiting(case.ask, case.anchor.text, window.ask.number, since, overdue, is_settled, replies, resolution.tally)
+    return Waiting(
+        case.ask, case.anchor.text, window.ask.number, since, overdue, is_settled, replies, resolution.tally
+    )
 
 
 def _work(tx: Transaction, intent: Intent) -> Work:
@@ -242,7 +255,11 @@ def _last_act(tx: Transaction) -> str | None:
         if entry.position.acts < number:
             break
         act = entry
-    return next((line.lstrip("▼※") for line in act.lines if line[:1] in "▼※" and line or "《" in line), "") if act else None
+    return (
+        next((line.lstrip("▼※") for line in act.lines if (line[:1] in "▼※" and line) or "《" in line), "")
+        if act
+        else None
+    )
 
 
 def journal(campaign: Campaign, most: int | None = None) -> list[Entry]:

@@ -87,7 +87,9 @@ def _show_replies(name: str, waiting: Waiting) -> None:
     say("cli.awaiting", subject=waiting.subject, anchor=waiting.anchor, number=waiting.asked_at)
     skipped = [reply for reply in waiting.replies if reply.value is None]
     counted = [reply for reply in waiting.replies if reply.value is not None]
-    for reply in sorted([*counted[-_MOST_LISTED:], *skipped[-_MOST_LISTED:]], key=lambda each: each.post.number):
+    for reply in sorted(
+        [*counted[-_MOST_LISTED:], *skipped[-_MOST_LISTED:]], key=lambda each: each.post.number
+    ):
         echo(f"  {reply.number}: {text(reply.skipped) if reply.skipped else reply.value or ''}")
     if len(skipped) > _MOST_LISTED:
         say("cli.skipped_more", count=len(skipped) - _MOST_LISTED)

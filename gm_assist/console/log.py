@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from flask import Blueprint, Response, render_template, send_file
 
-from gm_assist.campaign.export import FORMATS, export
-from gm_assist.campaign.models import Entry
+from gm_assist.campaign.exports import FORMATS, export
+from gm_assist.campaign.storing.models import Entry
 from gm_assist.campaign.view import journal, view
 from gm_assist.console.web import home
-from gm_assist.thread.record.forms import is_fixed
-from gm_assist.thread.telling import Result
+from gm_assist.thread.rolls import Result
 
 pages = Blueprint("log", __name__, url_prefix="/c/<name>")
 

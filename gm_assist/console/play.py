@@ -7,8 +7,10 @@ from zlib import crc32
 
 from flask import Blueprint, current_app, render_template, request, url_for
 
-from gm_assist.campaign import actions, decisions, outbox, poller
+from gm_assist.campaign import poller
 from gm_assist.campaign.campaign import Campaign, StaleError
+from gm_assist.campaign.doing import actions, decisions
+from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.view import View, view
 from gm_assist.console.forecast import Forecasts
 from gm_assist.console.log import milestones

@@ -17,9 +17,9 @@ from gm_assist.rules.play import PlayRules
 from gm_assist.scenarios import build_game, read_scenario, with_settings
 from gm_assist.thread.asking import anchor_for
 from gm_assist.thread.game import Game, Menu
+from gm_assist.thread.hashing import fingerprint
 from gm_assist.thread.reading import Option
 from gm_assist.thread.record.house import announce
-from gm_assist.thread.record.signing import fingerprint
 from gm_assist.thread.trips import FAMILIES
 from gm_assist.wording import shipped_words
 

@@ -2,14 +2,14 @@
 
 from flask import Blueprint, request
 
-from gm_assist.campaign import actions
-from gm_assist.campaign.decisions import one_line
+from gm_assist.campaign.doing import actions
+from gm_assist.campaign.doing.one_offs import BATTLE
 from gm_assist.campaign.view import view
 from gm_assist.console.web import Answer, beside, home, shown, typed, whole
 from gm_assist.messages import UserError
 from gm_assist.thread.anchors import explain
-from gm_assist.thread.asides import BATTLE
 from gm_assist.thread.asking import anchor_for
+from gm_assist.thread.text import one_line
 
 pages = Blueprint("tools", __name__, url_prefix="/c/<name>")
 VOTES = ("↓1～5で多数決", "↓1～3で多数決", "3票先取", "5分間で多数決", "↓1")

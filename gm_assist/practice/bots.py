@@ -45,7 +45,9 @@ class Bots:
         self._board, self._evening = board, evening
         self._random = Random(seed)
 
-    def reply(self, url: str, menu: Menu | None, board_dice: bool = False, bounds: tuple[int, int] = (1, 100)) -> None:
+    def reply(
+        self, url: str, menu: Menu | None, board_dice: bool = False, bounds: tuple[int, int] = (1, 100)
+    ) -> None:
         """Perhaps some talk, then an answer: a choice from `menu`, or without one a number."""
         while self._random.random() < 0.3:
             self._post(url, self._random.choice(_CHATTER))

@@ -88,7 +88,10 @@ def game_reader(referee: Referee, ask: Ask) -> Reader:
             return within(tied, run.voice.read(run.state, question, post))
         # The game may still refuse it, as from a player whose character it is not.
         reading = run.voice.read(run.state, question, post._replace(body=str(listed.value)))
-        return within(tied, reading if reading.kind == "value" or (reading.kind == "none" and reading.reason) else listed)
+        return within(
+            tied,
+            reading if reading.kind == "value" or (reading.kind == "none" and reading.reason) else listed,
+        )
 
     return read
 

@@ -24,7 +24,10 @@ def as_move(own: OwnAsk, play: PlayRules, spell_labels: bool = False) -> Ask:
         anchor = replace(anchor, source=source_of(play))  # type: ignore[arg-type]
     marks = [option.mark for option in own.options]
     if spell_labels or not all(marks):
-        options = tuple(Option(without_brackets(option.label), mark=str(mark)) for mark, option in enumerate(own.options, 1))
+        options = tuple(
+            Option(without_brackets(option.label), mark=str(mark))
+            for mark, option in enumerate(own.options, 1)
+        )
     else:
         options = tuple(Option("", mark=spaced(mark)) for mark in marks)
     is_plain_check = own.kind == "roll" and not (own.modifier or own.specials or own.rows or own.secret)
@@ -74,7 +77,9 @@ def recovered(ask: Ask, body: str) -> OwnAsk:
             return own
     options = tuple(replace(option, label=option.label or option.mark) for option in ask.options)
     rate = next(iter(ask.rates), None)
-    return OwnAsk("", (0, 0), ask.subject, ask.anchor, ask.kind, options, ask.bounds, rate, default=ask.default)
+    return OwnAsk(
+        "", (0, 0), ask.subject, ask.anchor, ask.kind, options, ask.bounds, rate, default=ask.default
+    )
 
 
 def with_labels(ask: Ask, own: OwnAsk) -> Ask:

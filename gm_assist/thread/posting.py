@@ -38,7 +38,9 @@ class Wording:
         told = self._told(outcome.events, careful)
         match move:
             case moves.Begin(follows=""):
-                opening = [line.translate(_NOT_A_PICK if careful else {}) for line in game.introduce(self.words)]
+                opening = [
+                    line.translate(_NOT_A_PICK if careful else {}) for line in game.introduce(self.words)
+                ]
                 return [*(opening or self.words.lines("共通/開始")), *self._begin(move), *self._lines(told)]
             case moves.Begin():
                 return [*self.words.lines("共通/記録の切替"), *self._begin(move)]
@@ -66,7 +68,9 @@ class Wording:
 
     def _begin(self, move: moves.Begin) -> list[str]:
         lines = writing.spell_begin(move, self.spelling) if self.recorded else []
-        return [piece for line in lines for piece in wrapped(line, 128 if line.startswith("※公開鍵") else 100)]
+        return [
+            piece for line in lines for piece in wrapped(line, 128 if line.startswith("※公開鍵") else 100)
+        ]
 
     def _note(self, move: Move) -> list[str]:
         line = writing.spell_note(move, self.spelling)
@@ -79,7 +83,9 @@ class Wording:
         told: list[Working | str] = []
         for event in events:
             if isinstance(event, Fact):
-                lines = (line for text in event.voice.tell(event.fact, self.words) for line in text.split("\n"))
+                lines = (
+                    line for text in event.voice.tell(event.fact, self.words) for line in text.split("\n")
+                )
                 told += [line.translate(_NOT_A_PICK) if careful else line for line in lines]
             elif self.recorded or not isinstance(event, Die):
                 told.append(event)
@@ -122,7 +128,9 @@ class Wording:
             出目="　".join([*rolled, *writing.spell_dice(inline)]),
             キー=key and f"#{writing.respelt(key.replace(' ', ''), self.spelling) if self.spelling else key}",
         )
-        pieces = (piece for text in line.split("\n") for piece in (wrapped(text, 120) if "#" in text else [text]))
+        pieces = (
+            piece for text in line.split("\n") for piece in (wrapped(text, 120) if "#" in text else [text])
+        )
         return [*self._rulings(move), *pieces, *self._lines(rest)]
 
     def _replies(self, move: Settle) -> str:
@@ -158,7 +166,9 @@ class Wording:
         if ask.kind == "choice":
             invitation = "選択か自由" if free else "選択"
         else:
-            invitation = {"body": "数字", "board_dice": "板のダイス"}.get(parse_anchor(ask.anchor).source, "一言")
+            invitation = {"body": "数字", "board_dice": "板のダイス"}.get(
+                parse_anchor(ask.anchor).source, "一言"
+            )
         head = self.words.lines(
             "共通/安価",
             題目=ask.subject,

@@ -25,7 +25,9 @@ class Replay:
         if isinstance(item, Working):
             queue = self._dice if isinstance(item, Die) else self._others
             if item != (due := queue.popleft() if queue else None):
-                raise UserError("play.differs", shown=spell_working(item), due=spell_working(due) if due else "-")
+                raise UserError(
+                    "play.differs", shown=spell_working(item), due=spell_working(due) if due else "-"
+                )
         if not isinstance(item, Move) or self._is_story(item):
             return None
         if not isinstance(item, Begin):  # the earlier record may stop in the middle of a result

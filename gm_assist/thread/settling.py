@@ -129,7 +129,9 @@ class Case:
 
     def _vet(self, post: Post, reading: Reading, muted: Container[str | None]) -> Reading:
         links = [int(number) for number in re.findall(r"[>＞]{2}(\d{1,5})", post.body)]
-        is_named = self.window.ask.number in links or (self.anchor.absolute and post.number in self.anchor.places)
+        is_named = self.window.ask.number in links or (
+            self.anchor.absolute and post.number in self.anchor.places
+        )
         if not is_named and (identity(post) in self.claimed or any(link in self.rivals for link in links)):
             return Reading("none", reason=message("anchors.skip_other_ask"))
         reading = self.doubt(post, reading)
@@ -137,7 +139,11 @@ class Case:
             return Reading("none", reason=message("anchors.skip_muted"))
         if self.ask.kind == "text" and reading.kind == "value":
             return Reading("value", quotable(one_line(str(reading.value)[:_LONGEST_TEXT])))
-        return Reading("value", self.typed(self.ask.default)) if reading.kind == "none" and self.ask.default else reading
+        return (
+            Reading("value", self.typed(self.ask.default))
+            if reading.kind == "none" and self.ask.default
+            else reading
+        )
 
     def typed(self, text: str) -> Value:
         return int(text) if self.ask.kind in ("roll", "number") and re.fullmatch("[0-9]{1,9}", text) else text
@@ -161,13 +167,17 @@ class Case:
             for ruling in self.rulings
             if (post := self.window.find(ruling.reply))
         }
-        return tuple(sorted(latest.values(), key=lambda r: (r.kind, r.reply.value, r.reply.thread, r.reply.number)))
+        return tuple(
+            sorted(latest.values(), key=lambda r: (r.kind, r.reply.value, r.reply.thread, r.reply.number))
+        )
 
     def settlement(self) -> Settle:
         resolution = self.resolution
         counted, last = resolution.counted, resolution.counted[-1][0]
         listed = self.anchor.rule not in VOTES and len(counted) <= MOST_CITED
-        value = "、".join(str(value) for _, value in counted) if resolution.value is None else resolution.value
+        value = (
+            "、".join(str(value) for _, value in counted) if resolution.value is None else resolution.value
+        )
         return Settle(
             quotable(str(value)[:_LONGEST_VALUE]),
             tuple(self.window.cite(*entry) for entry in counted) if listed else (self.window.cite(last),),

@@ -1,11 +1,11 @@
 from dataclasses import dataclass
 
 import pytest
+from gm_assist.campaign.keys import Keys
+from gm_assist.thread.record.signing import FIRST_LINK, sign, tagged
 
 from gm_assist.audit import audit
-from gm_assist.campaign.keys import Keys
 from gm_assist.thread.post import Thread
-from gm_assist.thread.record.signing import FIRST_LINK, sign, tagged
 from tests.harness import table_at
 
 

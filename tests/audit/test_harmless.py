@@ -3,16 +3,16 @@
 import re
 
 import pytest
+from gm_assist.campaign.keys import Keys
+from gm_assist.thread.record.lines import Opening, PublicKey
+from gm_assist.thread.record.signing import FIRST_LINK, sign
 
 from gm_assist.audit import audit
 from gm_assist.audit.luck import luck_so_far
 from gm_assist.audit.page import report_page
 from gm_assist.audit.report import AuditedRoll
-from gm_assist.campaign.keys import Keys
 from gm_assist.messages import UserError
 from gm_assist.thread.post import Thread
-from gm_assist.thread.record.lines import Opening, PublicKey
-from gm_assist.thread.record.signing import FIRST_LINK, sign
 from tests.harness import codes, explained
 
 CHANGES = {

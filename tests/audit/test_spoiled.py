@@ -4,6 +4,7 @@ import re
 from random import Random
 
 from gm_assist.thread.record.lines import Taken, fixed_lines
+
 from tests.harness import explained
 
 FIELD = re.compile(r"[0-9A-Za-z+][0-9A-Za-z+/]*|成功|失敗|≦|＞|(?<=【)[^】]+")

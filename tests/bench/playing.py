@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
-
 from gm_assist.campaign.listening import act_on_posts, take_update
+
 from gm_assist.cli.rehearsal import staged
 from tests.bench.reading import fastest, ratio
 from tests.harness import table_at

@@ -1,11 +1,11 @@
 import pytest
+from gm_assist.campaign.decisions import decide
+from gm_assist.campaign.listening import listen
 
 from gm_assist.boards.sources import parse_thread
 from gm_assist.campaign import actions
 from gm_assist.campaign.campaign import StaleError
 from gm_assist.campaign.creating import Plan, create
-from gm_assist.campaign.decisions import decide
-from gm_assist.campaign.listening import listen
 from gm_assist.messages import UserError
 from tests.harness import codes
 

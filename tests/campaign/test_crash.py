@@ -9,10 +9,10 @@ from random import Random
 
 import httpx
 import pytest
-
-from gm_assist.practice.forum import Forum
 from gm_assist.thread.record.lines import Key, Taken
 from gm_assist.thread.record.signing import tagged
+
+from gm_assist.practice.forum import Forum
 from tests.harness import CAVE, table_at
 from tests.harness.program import CONFIG, Program
 

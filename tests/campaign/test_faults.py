@@ -4,13 +4,13 @@ import sqlite3
 from collections import Counter
 
 import pytest
+from gm_assist.campaign.outbox import RefusedError
 
 from gm_assist.boards.client import Client
 from gm_assist.boards.errors import BoardError
 from gm_assist.boards.exchange import Sent
 from gm_assist.campaign import actions, outbox, poller
 from gm_assist.campaign.home import Home
-from gm_assist.campaign.outbox import RefusedError
 from gm_assist.messages import UserError
 from tests.harness import config
 

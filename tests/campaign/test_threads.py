@@ -3,14 +3,14 @@
 from random import Random
 
 import pytest
+from gm_assist.campaign.models import Place
+from gm_assist.campaign.next_thread import next_title
 
 from gm_assist.audit import audit
 from gm_assist.boards.client import Client
 from gm_assist.boards.errors import BoardError
 from gm_assist.boards.limits import Limits
 from gm_assist.campaign import actions, outbox
-from gm_assist.campaign.models import Place
-from gm_assist.campaign.next_thread import next_title
 from gm_assist.messages import UserError
 from tests.harness import codes
 

@@ -3,12 +3,12 @@
 from typing import get_args, get_type_hints
 
 import pytest
-
 from gm_assist.campaign.decisions import Decision
 from gm_assist.campaign.export import FORMATS
+from gm_assist.games.dungeon.words import _SOURCES
+
 from gm_assist.campaign.view import Phase
 from gm_assist.games.dungeon.rules.effects import ORDER
-from gm_assist.games.dungeon.words import _SOURCES
 from gm_assist.i18n import LANGUAGES, catalogue
 from gm_assist.rules.play import PlayRules
 

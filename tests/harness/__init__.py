@@ -117,7 +117,16 @@ def table_at(folder, protocol="dat", seed=1, scenario=CAVE, settings=None, gm=No
         Home(folder, config(**gm or {})) as home,
     ):
         table = Table(
-            **vars(stage_on(board, Bots(board, seed, evening), home, scenario, seed, {"play.hidden": "digits"} | (settings or {})))
+            **vars(
+                stage_on(
+                    board,
+                    Bots(board, seed, evening),
+                    home,
+                    scenario,
+                    seed,
+                    {"play.hidden": "digits"} | (settings or {}),
+                )
+            )
         )
         table.evening, table.steps = evening, count()
         yield table

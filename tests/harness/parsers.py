@@ -4,6 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
+from gm_assist.thread.record.lines import fixed_lines
+from gm_assist.thread.record.moves import moves_in
+
 from gm_assist.audit import audit
 from gm_assist.boards.address import parse_address
 from gm_assist.boards.indexes import parse_settings
@@ -17,8 +20,6 @@ from gm_assist.scenarios.sheets.importing import import_text
 from gm_assist.thread.anchors import parse_anchor
 from gm_assist.thread.post import Post, Thread
 from gm_assist.thread.reading import Option
-from gm_assist.thread.record.lines import fixed_lines
-from gm_assist.thread.record.moves import moves_in
 from gm_assist.thread.replies import read_choice, read_number, read_text
 from tests.harness import CAVE
 

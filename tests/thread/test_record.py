@@ -1,15 +1,15 @@
 import pytest
+from gm_assist.thread.layout import paginate
+from gm_assist.thread.record.forms import as_story
+from gm_assist.thread.record.moves import moves_in
+from gm_assist.thread.record.signing import tagged
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gm_assist.messages import UserError
 from gm_assist.rules.play import PlayRules
-from gm_assist.thread.layout import paginate
 from gm_assist.thread.record import lines as kinds
-from gm_assist.thread.record.forms import as_story
 from gm_assist.thread.record.house import announce, announced
-from gm_assist.thread.record.moves import moves_in
-from gm_assist.thread.record.signing import tagged
 
 RULES = st.builds(
     PlayRules,

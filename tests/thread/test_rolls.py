@@ -2,13 +2,13 @@ import re
 from collections import Counter
 
 import pytest
+from gm_assist.campaign.keys import Keys
+from gm_assist.thread.record.lines import Anchored, Stakes
+from gm_assist.thread.record.signing import seal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gm_assist.campaign.keys import Keys
 from gm_assist.rules.play import PlayRules
-from gm_assist.thread.record.lines import Anchored, Stakes
-from gm_assist.thread.record.signing import seal
 from gm_assist.thread.rolls import KEY, Seed, Stream, hidden_number
 from gm_assist.thread.trips import trip
 

@@ -40,11 +40,16 @@ def pause(campaign: Campaign, serial: int) -> None:
 
 
 def amendment(changes: Sequence[tuple[str, str]], reason: str) -> Intent:
-    amended = [moves.Amended(one_line(name), one_line(value, _LONGEST_VALUE), one_line(reason)) for name, value in changes]
+    amended = [
+        moves.Amended(one_line(name), one_line(value, _LONGEST_VALUE), one_line(reason))
+        for name, value in changes
+    ]
     return Intent(kind="override", moves=list(amended))
 
 
-def override(campaign: Campaign, serial: int, name: str, value: str, reason: str, before_result: bool = False) -> None:
+def override(
+    campaign: Campaign, serial: int, name: str, value: str, reason: str, before_result: bool = False
+) -> None:
     """With `before_result`, the change goes ahead of the draft's roll, which is then applied again."""
     with changing(campaign, serial) as tx:
         intent = amendment([(name, value)], reason)

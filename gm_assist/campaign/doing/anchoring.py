@@ -31,7 +31,9 @@ def _chosen(asks: list[Live], number: int) -> Live:
     named = [live for live in asks if number in (0, live.ask.number)]
     if not named:
         raise UserError("campaign.not_waiting")
-    return max(named, key=lambda live: (not live.case or live.case.resolution.state != "settled", live.ask.number))
+    return max(
+        named, key=lambda live: (not live.case or live.case.resolution.state != "settled", live.ask.number)
+    )
 
 
 def _case(live: Live) -> Case:
@@ -104,14 +106,20 @@ def set_anchor(campaign: Campaign, serial: int, text: str | None = None, ask: in
             ask_again(tx, _chosen(asks, ask), "再安価のため", text)
         elif isinstance(question := tx.referee.question, Chance | Choose):
             asked = question_of(tx.referee)
-            tx.progress.intents = [i for i in tx.progress.intents if (i.kind, i.question, i.ask) != ("anchor", asked, 0)]
-            intend(tx, Intent(kind="anchor", text=text and _checked(tx, text, kind_of(question)), question=asked))
+            tx.progress.intents = [
+                i for i in tx.progress.intents if (i.kind, i.question, i.ask) != ("anchor", asked, 0)
+            ]
+            intend(
+                tx, Intent(kind="anchor", text=text and _checked(tx, text, kind_of(question)), question=asked)
+            )
         else:
             raise UserError("play.nothing_to_ask")
 
 
 def _again(tx: Transaction, live: Live) -> list[Intent]:
-    return [intent for intent in tx.progress.intents if intent.kind == "anchor" and intent.ask == live.ask.number]
+    return [
+        intent for intent in tx.progress.intents if intent.kind == "anchor" and intent.ask == live.ask.number
+    ]
 
 
 def ask_again(tx: Transaction, live: Live, reason: str, anchor: str = "") -> None:

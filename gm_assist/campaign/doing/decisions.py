@@ -27,7 +27,16 @@ _SURELY_LOST = 30  # seconds after a send, past any cache or slow answer
 @dataclass(frozen=True, slots=True)
 class Decision:
     kind: Literal[
-        "rules", "ruling", "pick", "paused", "consent", "unknown", "ask_deleted", "expired", "doubt", "next_thread"
+        "rules",
+        "ruling",
+        "pick",
+        "paused",
+        "consent",
+        "unknown",
+        "ask_deleted",
+        "expired",
+        "doubt",
+        "next_thread",
     ]
     options: tuple[Option, ...]
     suggestion: str
@@ -39,7 +48,9 @@ class Decision:
 
     def is_word(self, option: Option) -> bool:
         """The catalogues explain a word as `decision.<word>`. Other options are the game's, or values."""
-        return option.label == SKIP if self.kind == "ruling" else self.kind != "rules" and option.label in _WORDS
+        return (
+            option.label == SKIP if self.kind == "ruling" else self.kind != "rules" and option.label in _WORDS
+        )
 
 
 def _words(*words: str) -> tuple[Option, ...]:
@@ -49,7 +60,9 @@ def _words(*words: str) -> tuple[Option, ...]:
 def pending_decision(tx: Transaction) -> Decision | None:
     progress, part = tx.progress, tx.next_part
     if progress.offered or (progress.moving and progress.moving.request == "out"):
-        options = _words(*progress.offered, *(("stay",) if progress.standing == "unread" else ("look", "retry")))
+        options = _words(
+            *progress.offered, *(("stay",) if progress.standing == "unread" else ("look", "retry"))
+        )
         title = progress.moving.title if progress.moving else tx.place.title
         if not (part and part.state in ("consent", "approved", "sending")):
             options += _words("resend", "withdraw") * tx.in_flight
@@ -63,7 +76,9 @@ def pending_decision(tx: Transaction) -> Decision | None:
         return None
     for doubt in tx.draft.remarked("doubt"):
         line = tx.draft.text.split("\n")[doubt.first - 1]
-        return Decision("doubt", _words(*doubt.choices), doubt.choices[0], text=line, why=as_message(doubt.note))
+        return Decision(
+            "doubt", _words(*doubt.choices), doubt.choices[0], text=line, why=as_message(doubt.note)
+        )
     return None if part else asked_by_game(tx) or over_replies(tx)
 
 
@@ -87,8 +102,12 @@ def over_replies(tx: Transaction) -> Decision | None:
         resolution = case.resolution
         if resolution.state == "ambiguous" and resolution.pending:
             post, reading = resolution.pending
-            labels = map(str, reading.candidates) if reading.candidates else (o.label for o in case.ask.options)
-            return Decision("ruling", _words(*labels, SKIP), SKIP, True, post.body, post, reading.reason, live)
+            labels = (
+                map(str, reading.candidates) if reading.candidates else (o.label for o in case.ask.options)
+            )
+            return Decision(
+                "ruling", _words(*labels, SKIP), SKIP, True, post.body, post, reading.reason, live
+            )
         if resolution.expired:
             return Decision("expired", again, "reanchor", live=live)
         if resolution.state == "pick":
@@ -125,7 +144,9 @@ def _chosen(decision: Decision, option: str | None) -> str:
     if decision.kind == "rules" and fold(text) in map(str, range(1, len(decision.options) + 1)):
         return decision.options[int(text) - 1].label
     if not decision.free:
-        raise UserError("play.no_such_option", text=text, options="、".join(o.label for o in decision.options))
+        raise UserError(
+            "play.no_such_option", text=text, options="、".join(o.label for o in decision.options)
+        )
     return text
 
 
@@ -166,7 +187,10 @@ def _about_replies(tx: Transaction, decision: Decision, live: Live, answer: str)
         anchoring.rule_on(tx, live, decision.post, None if answer == SKIP else answer)
     elif decision.kind == "pick" and live.case:
         post = next(post for post, _ in live.case.resolution.counted if post.number == int(answer))
-        intend(tx, Intent(kind="ruling", ask=live.ask.number, rulings=[anchoring.ruling(live.case, "picked", post)]))
+        intend(
+            tx,
+            Intent(kind="ruling", ask=live.ask.number, rulings=[anchoring.ruling(live.case, "picked", post)]),
+        )
     elif answer == "cancel":
         intend(tx, Intent(kind="cancel", ask=live.ask.number, reason=_WHY_AGAIN[decision.kind]))
     else:

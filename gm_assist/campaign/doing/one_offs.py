@@ -29,7 +29,9 @@ def _vote(detail: str) -> Terms:
     labels = labels_in(detail)
     if not 2 <= len(set(map(fold, labels))) == len(labels) <= MOST_OPTIONS:
         raise UserError("play.bad_options", most=MOST_OPTIONS)
-    return Terms("choice", "vote", options=tuple(Option(label, mark=str(n)) for n, label in enumerate(labels, 1)))
+    return Terms(
+        "choice", "vote", options=tuple(Option(label, mark=str(n)) for n, label in enumerate(labels, 1))
+    )
 
 
 ASKS: dict[str, Callable[[str], Terms]] = {

@@ -103,7 +103,9 @@ def _save(tx: Transaction) -> None:
     redraft(tx)
 
 
-def define_counter(tx: Transaction, name: str, value: str, low: str = "", high: str = "", secret: bool = False) -> None:
+def define_counter(
+    tx: Transaction, name: str, value: str, low: str = "", high: str = "", secret: bool = False
+) -> None:
     name = one_line(name)
     for end in (low, high):
         if end.strip() and as_number(end) is None:

@@ -21,7 +21,9 @@ def require_sound(tx: Transaction, *kinds: str, skew: int = 0) -> None:
     """`skew` lines of the draft stand above the text that the GM gave."""
     for remark in tx.draft.remarked(*kinds):
         if remark.first:
-            raise UserError("open_table.at_line", line=max(1, remark.first - skew), note=as_message(remark.note))
+            raise UserError(
+                "open_table.at_line", line=max(1, remark.first - skew), note=as_message(remark.note)
+            )
         raise UserError("campaign.noted", **remark.note)
 
 
@@ -51,7 +53,9 @@ def _add(tx: Transaction, lines: list[str]) -> int:
     above = [*old[:at], ""] if at and old[at - 1].strip() else old[:at]
     below = ["", *old[at:]] if old[at:] and old[at].strip() else old[at:]
     _set_text(tx, [*above, *lines, *below])
-    return next((n for n, line in enumerate(lines_of(tx.draft.text)) if n >= len(above) and line == lines[0]), 0)
+    return next(
+        (n for n, line in enumerate(lines_of(tx.draft.text)) if n >= len(above) and line == lines[0]), 0
+    )
 
 
 def write(campaign: Campaign, text: str) -> None:
@@ -95,7 +99,9 @@ def discard(campaign: Campaign, serial: int) -> None:
     with campaign.as_of(serial) as tx:
         _require_open(tx)
         written = tx.draft.written
-        tx.set_aside([line for line in lines_of(tx.draft.text) if line not in written or not line], "draft.discarded")
+        tx.set_aside(
+            [line for line in lines_of(tx.draft.text) if line not in written or not line], "draft.discarded"
+        )
         tx.progress.serial += 1
         _set_text(tx, written)
 
@@ -110,7 +116,9 @@ def put_back(campaign: Campaign, serial: int) -> None:
     with campaign.as_of(serial) as tx:
         _require_open(tx)
         draft = tx.draft
-        needed = {line for each in draft.remarked("broken") for line in record_lines(draft.entries[each.entry])}
+        needed = {
+            line for each in draft.remarked("broken") for line in record_lines(draft.entries[each.entry])
+        }
         rest = [line for line in lines_of(draft.text) if line not in needed]
         without = merge(draft.written, rest, [line for line in draft.written if line not in needed])
         tx.set_aside(without.set_aside)
@@ -133,11 +141,17 @@ def roll_dice(tx: Transaction) -> None:
     checked = Checked(tx, tx.draft)
     known, before = checked.placeholders, checked.own_text.split("\n")
     text, rolled = roll_text(
-        checked.own_text, lambda sides: secrets.randbelow(sides) + 1, known.values, known.tables, known.secrets
+        checked.own_text,
+        lambda sides: secrets.randbelow(sides) + 1,
+        known.values,
+        known.tables,
+        known.secrets,
     )
     after = text.split("\n")
     _log(tx, [after[line - 1].strip() for line in dict.fromkeys(roll.line for roll in rolled)])
-    _set_text(tx, [new if new != old else line for line, old, new in zip(checked.lines, before, after, strict=True)])
+    _set_text(
+        tx, [new if new != old else line for line, old, new in zip(checked.lines, before, after, strict=True)]
+    )
 
 
 def roll_again(tx: Transaction, line: int) -> None:

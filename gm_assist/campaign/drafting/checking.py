@@ -96,7 +96,8 @@ class Checked:
         """With the product's lines blanked, so that no ask or die of the game's is taken for the GM's."""
         written = set(self.draft.written)
         return "\n".join(
-            "" if at in self.record or line in written or is_split(line) else line for at, line in enumerate(self.lines)
+            "" if at in self.record or line in written or is_split(line) else line
+            for at, line in enumerate(self.lines)
         )
 
     def find_asks(self) -> None:
@@ -117,12 +118,16 @@ class Checked:
             self.remarks.append(remark("dismissed", _span(own), message("draft.story"), key=own.key))
         for doubt in found.doubts:
             choices = [each.id for each in doubt.choices]
-            self.remarks.append(remark("doubt", _line(doubt.line), doubt.message, key=doubt.key, choices=choices))
+            self.remarks.append(
+                remark("doubt", _line(doubt.line), doubt.message, key=doubt.key, choices=choices)
+            )
         for die in dice.dice:
             self.remarks.append(remark("dice", _line(die.line), message("draft.die", dice=die.expression)))
         for problem in (*found.problems, *dice.problems):
             choices = ["story"] if problem.key else []
-            self.remarks.append(remark("problem", _line(problem.line), problem.message, key=problem.key, choices=choices))
+            self.remarks.append(
+                remark("problem", _line(problem.line), problem.message, key=problem.key, choices=choices)
+            )
 
 
 def _span(own: OwnAsk) -> range:
@@ -136,5 +141,11 @@ def _line(number: int) -> range:
 def record_lines(entry: Drafted) -> list[str]:
     """Those of an entry's lines that a reader of the record needs."""
     found = read_post("\n".join(entry.lines), whole_draft=True)
-    needed = (each for each in found if isinstance(entry.move, moves.Decided) or not isinstance(each.item, moves.Decided))
-    return [entry.lines[at] for at in sorted({at for each in needed for at in range(each.first, each.last + 1)})]
+    needed = (
+        each
+        for each in found
+        if isinstance(entry.move, moves.Decided) or not isinstance(each.item, moves.Decided)
+    )
+    return [
+        entry.lines[at] for at in sorted({at for each in needed for at in range(each.first, each.last + 1)})
+    ]

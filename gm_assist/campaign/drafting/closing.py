@@ -55,7 +55,11 @@ def _case(
         return None
     if asked.own:
         ask = with_labels(ask, asked.own.ask)
-    read = own_reader(ask, asked.own.ask) if asked.own else game_reader(tx.campaign.looking_at(tx.published), ask)
+    read = (
+        own_reader(ask, asked.own.ask)
+        if asked.own
+        else game_reader(tx.campaign.looking_at(tx.published), ask)
+    )
     gm_trips = {tx.gm_trip, tx.published.gm_trip} - {None}
     gm_ids = {window.ask.id, *(at.post.id for at in tx.store.ours(5))}
     board_time = tx.progress.polling.board_time
@@ -64,7 +68,9 @@ def _case(
         tx.setup.play,
         window,
         read,
-        lambda post: post.trip in gm_trips or (bool(post.trip or post.id in gm_ids) and tx.store.is_ours(post)),
+        lambda post: (
+            post.trip in gm_trips or (bool(post.trip or post.id in gm_ids) and tx.store.is_ours(post))
+        ),
         [ruling for intent in tx.intents if intent.ask == ask.number for ruling in intent.rulings],
         key,
         asked.last_winner,
@@ -103,7 +109,11 @@ def _doubted(ask: Ask, asking: Post, named: Container[int], post: Post, reading:
     """What the reader is sure of, and the GM should still look at."""
     if reading.value is not None and not post.trip and post.id == asking.id not in (None, "???"):
         return Reading("ambiguous", candidates=(reading.value,), reason=message("anchors.same_id"))
-    return at_named_post(post.body, reading, wants_number=ask.kind != "choice") if post.number in named else reading
+    return (
+        at_named_post(post.body, reading, wants_number=ask.kind != "choice")
+        if post.number in named
+        else reading
+    )
 
 
 def _to_publish(case: Case) -> tuple[Ruling, ...]:

@@ -159,7 +159,9 @@ class Composer:
                     self.draft.before_result = before
                 elif own.ask.kind in ("roll", "number") and not (live.ask.rates or live.ask.dice):
                     rolled = [result.total for result in outcome.results] or move.value.split("、")
-                    entry.lines += [line for n in rolled for line in self.wording.own_outcome(own.ask, int(n))]
+                    entry.lines += [
+                        line for n in rolled for line in self.wording.own_outcome(own.ask, int(n))
+                    ]
             elif own and not intent:
                 self._ask_again(live, move.tied)
         if self.referee.position is before:  # the rules no longer take an option that was on the menu
@@ -201,7 +203,9 @@ class Composer:
                 raise UserError("draft.result_gone")
             if intent.ask and (live := self._open(intent.ask)):
                 self._about_ask(intent, live)
-            elif intent.ask and not (intent.kind == "ruling" and any(a.ask.number == intent.ask for a in self.asks)):
+            elif intent.ask and not (
+                intent.kind == "ruling" and any(a.ask.number == intent.ask for a in self.asks)
+            ):
                 raise UserError("draft.answered" if intent.ask in self.settled else "draft.ask_closed")
             elif intent.own:
                 self._ask_own(intent.own, intent.text, intent.id)
@@ -215,7 +219,11 @@ class Composer:
 
     def _about_ask(self, intent: Intent, live: Live) -> None:
         if intent.kind == "nudge":
-            link = f">>{live.case.window.ask.number}" if live.case and live.asked.thread == self.wording.thread else "前スレ"
+            link = (
+                f">>{live.case.window.ask.number}"
+                if live.case and live.asked.thread == self.wording.thread
+                else "前スレ"
+            )
             self._tell(self.wording.words.lines("共通/催促", レス=link, 題目=live.ask.subject), intent.id)
         elif intent.kind in ("anchor", "cancel"):
             self._cancel(live, intent.reason, intent)
@@ -249,7 +257,10 @@ class Composer:
         for live in self.asks if self.tx.progress.moving else ():
             if self._open(live.ask.number):
                 self._tell(words.lines("共通/安価の持ち越し", 題目=live.ask.subject))
-        owns = [*(live.asked.own for live in self.asks if self._open(live.ask.number)), *(e.own for e in entries)]
+        owns = [
+            *(live.asked.own for live in self.asks if self._open(live.ask.number)),
+            *(e.own for e in entries),
+        ]
         is_held = position.ask or position.paused or any(own and own.holds_game for own in owns)
         chosen = self._chosen_anchor()
         if is_held or not isinstance(question, Chance | Choose):
@@ -257,7 +268,9 @@ class Composer:
         for intent in filter(None, [chosen]):
             with self._whole_or_held(intent):
                 anchor = intent.text or self._anchor_as_before(question)
-                self._play(referee.pose(anchor, self.tx.place.last * (not self.tx.progress.moving)), intent.id)
+                self._play(
+                    referee.pose(anchor, self.tx.place.last * (not self.tx.progress.moving)), intent.id
+                )
         if not self.referee.position.ask:
             self._play(self.referee.pose(self._anchor_as_before(question)))
         if any(entry.lines for entry in entries[:-1]) and entries[-1].lines[0]:
@@ -281,5 +294,13 @@ class Composer:
     def _anchor_as_before(self, question: Chance | Choose) -> str:
         """A question that is put again, after a tie, a pause or a cancellation, keeps its anchor."""
         key, depth, anchor = self.referee.position.cancelled or ("", 0, "")
-        again = parse_anchor(anchor).repeated() if (key, depth) == (question.key, self.referee.run.depth) else None
-        return again.text if again else default_anchor(self.tx.setup.play, question.key, isinstance(question, Chance))
+        again = (
+            parse_anchor(anchor).repeated()
+            if (key, depth) == (question.key, self.referee.run.depth)
+            else None
+        )
+        return (
+            again.text
+            if again
+            else default_anchor(self.tx.setup.play, question.key, isinstance(question, Chance))
+        )

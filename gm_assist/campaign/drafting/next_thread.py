@@ -16,7 +16,9 @@ _ROOM_IN_BYTES = 16 * 1024
 def is_crowded(tx: Transaction) -> bool:
     """A draft moves early, to leave room for replies. An open ask stays until no reply can be written."""
     place, parts = tx.place, tx.draft.parts
-    limits = replace(place.limits, posts=place.cap or place.limits.posts, size=place.size_cap or place.limits.size)
+    limits = replace(
+        place.limits, posts=place.cap or place.limits.posts, size=place.size_cap or place.limits.size
+    )
     goes_on = bool(parts) and not tx.referee.game.outcome(tx.referee.run.state)
     if place.archived:
         return True

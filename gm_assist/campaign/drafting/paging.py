@@ -38,7 +38,8 @@ class Pager:
     def __init__(self, checked: Checked) -> None:
         self.checked, self.tx, self.draft = checked, checked.tx, checked.draft
         self.shown = [
-            line if at in checked.record else checked.placeholders.filled(line) for at, line in enumerate(checked.lines)
+            line if at in checked.record else checked.placeholders.filled(line)
+            for at, line in enumerate(checked.lines)
         ]
         self.chain = self.tx.progress.chain.model_copy()
         self.keyed = {fold(ask.name) for ask in self.tx.published.open_asks if ask.roll and not ask.seal}
@@ -72,7 +73,9 @@ class Pager:
         costs = None
         while self._text(lines):
             if len(self.parts) == MOST_PARTS:
-                raise UnpostableError(range(lines[0], lines[-1] + 1), message("draft.too_many_posts", most=MOST_PARTS))
+                raise UnpostableError(
+                    range(lines[0], lines[-1] + 1), message("draft.too_many_posts", most=MOST_PARTS)
+                )
             stop = len(lines)
             if self._fault(lines):
                 costs = costs or self._costs(lines)
@@ -100,7 +103,9 @@ class Pager:
                     if best:
                         break
                     first = next(at for at in lines if self.shown[at].strip())
-                    raise UnpostableError(range(first, lines[stop - 1] + 1), message("draft.uncut", why=fault))
+                    raise UnpostableError(
+                        range(first, lines[stop - 1] + 1), message("draft.uncut", why=fault)
+                    )
                 best[costs[lines[stop]]] = stop
         return best[min(best)]
 
@@ -125,14 +130,22 @@ class Pager:
         post = self._post(lines)
         if len({entry.move.own for entry in post.carried if isinstance(entry.move, moves.Ask)}) > 1:
             return message("draft.asks_together")  # the record could not tell whose they are
-        mark = Checkpoint(self.chain.spelling, _LONGEST_SIGNATURE, True, "x" * 20) if self._is_signed(post) else None
+        mark = (
+            Checkpoint(self.chain.spelling, _LONGEST_SIGNATURE, True, "x" * 20)
+            if self._is_signed(post)
+            else None
+        )
         return excess(self._body(post, mark), self.limits, self.protocol)
 
     def _body(self, post: _Post, mark: Checkpoint | None = None) -> str:
-        asks = [spell_own_ask(ask.move) for ask in post.asks if isinstance(ask.move, moves.Ask) and post.is_game]
+        asks = [
+            spell_own_ask(ask.move) for ask in post.asks if isinstance(ask.move, moves.Ask) and post.is_game
+        ]
         below = [*asks, *([spell_note(mark, self.chain.spelling)] if mark else [])]
         above = [piece for item in post.before for piece in wrapped(spell_note(item))]
-        return "\n".join([*above, self._text(post.lines), *(piece for line in below for piece in wrapped(line, 128))])
+        return "\n".join(
+            [*above, self._text(post.lines), *(piece for line in below for piece in wrapped(line, 128))]
+        )
 
     def _is_final(self, post: _Post) -> bool:
         referee, last = self.tx.referee, max(self.checked.spans, default=None)
@@ -166,7 +179,9 @@ class Pager:
         """Gives the part its place in the chain, and returns its key."""
         keys, chain = self.tx.keys, self.chain
         items = self._read_back(post, part.body)
-        self.keyed -= {fold(entry.move.ask) for entry in post.carried if isinstance(entry.move, moves.Closing)}
+        self.keyed -= {
+            fold(entry.move.ask) for entry in post.carried if isinstance(entry.move, moves.Closing)
+        }
         asked = {fold(e.move.name) for e in post.carried if e.keyed and isinstance(e.move, moves.Ask)}
         part.side = bool(asked and self.keyed)
         self.keyed |= asked
@@ -175,24 +190,40 @@ class Pager:
         if self._is_signed(post):
             final = self._is_final(post)
             covered, unsigned = keys.sign(checkpoint_digest(keys.public, covered, chain.spelling, final)), 0
-            part.body = self._body(post, Checkpoint(chain.spelling, covered, final, "" if self.keyed else key))
-        part.chain = self.chain = Chain(used=chain.used + 1, covered=covered, unsigned=unsigned, spelling=chain.spelling)
+            part.body = self._body(
+                post, Checkpoint(chain.spelling, covered, final, "" if self.keyed else key)
+            )
+        part.chain = self.chain = Chain(
+            used=chain.used + 1, covered=covered, unsigned=unsigned, spelling=chain.spelling
+        )
         return key
 
     def _read_back(self, post: _Post, body: str) -> list[Item]:
         """The post must give the moves that it was meant to, and no other."""
         due = [signed_form(item) for item in post.before]
-        due += [form for entry in post.carried if entry.move for form in (signed_form(entry.move), *entry.working)]
+        due += [
+            form for entry in post.carried if entry.move for form in (signed_form(entry.move), *entry.working)
+        ]
         rows = [at for at in post.lines for _ in self.shown[at].split("\n")]
-        skew = next(n for n, at in enumerate(rows) if self.shown[at]) - len(self._body(replace(post, lines=[], asks=[])).split("\n")) + 1
+        skew = (
+            next(n for n, at in enumerate(rows) if self.shown[at])
+            - len(self._body(replace(post, lines=[], asks=[])).split("\n"))
+            + 1
+        )
         found = read_post(body, self.tx.wording().thread)
         for item, first, _ in found:
             line = rows[max(0, min(first + skew, len(rows) - 1))]
             is_pick = isinstance(item, moves.Decided)
-            if not isinstance(item, Checkpoint) and signed_form(item) in due and (line in self.checked.record or not is_pick):
+            if (
+                not isinstance(item, Checkpoint)
+                and signed_form(item) in due
+                and (line in self.checked.record or not is_pick)
+            ):
                 due.remove(signed_form(item))
             elif not is_pick or self.checked.is_pick_due(line):
-                why = message("draft.stray_pick" if is_pick else "draft.stray", text=self.checked.lines[line][:60])
+                why = message(
+                    "draft.stray_pick" if is_pick else "draft.stray", text=self.checked.lines[line][:60]
+                )
                 raise UnpostableError(range(line, line + 1), why)
         if due:
             raise UnpostableError(range(post.lines[0], post.lines[-1] + 1), message("draft.unreadable"))
@@ -201,7 +232,9 @@ class Pager:
     def _guard_keys(self, post: _Post) -> None:
         """No key goes out early, as it would if the GM kept a copy of a result that has since been withdrawn."""
         tx = self.tx
-        still_open = [ask for ask in tx.published.open_asks if ask.roll and ask in tx.referee.position.open_asks]
+        still_open = [
+            ask for ask in tx.published.open_asks if ask.roll and ask in tx.referee.position.open_asks
+        ]
         secret = [tx.key_of(ask, tx.asked(ask)) for ask in still_open]
         secret += [tx.keys.key(tx.progress.chain.used + 1, side) for side in (False, True)]
         for at in post.lines:

@@ -15,7 +15,12 @@ def status_lines(tx: Transaction, referee: Referee) -> list[str]:
     """The game's sheet, and the GM's counters."""
     words = tx.words
     counters = [
-        words("共通/カウンター", 名前=name, 値=HIDDEN if c.secret else c.value, 上限="" if c.secret else c.high or "")
+        words(
+            "共通/カウンター",
+            名前=name,
+            値=HIDDEN if c.secret else c.value,
+            上限="" if c.secret else c.high or "",
+        )
         for name, c in tx.sheet.counters.items()
     ]
     rows = ("　".join(counters[at : at + 4]) for at in range(0, len(counters), 4))

@@ -51,7 +51,9 @@ def _keep_remainder(draft: Draft) -> None:
     """Of a draft that is partly out. What was told of a published move is now the GM's own text."""
     out = [part for part in draft.parts if part.state == "seen"]
     lines, entries = ({at for part in out for at in getattr(part, name)} for name in ("lines", "entries"))
-    draft.text = "\n".join(line for at, line in enumerate(lines_of(draft.text)) if at not in lines).strip("\n")
+    draft.text = "\n".join(line for at, line in enumerate(lines_of(draft.text)) if at not in lines).strip(
+        "\n"
+    )
     draft.entries = [entry for at, entry in enumerate(draft.entries) if at not in entries]
     draft.parts = []
 
@@ -59,7 +61,11 @@ def _keep_remainder(draft: Draft) -> None:
 def _skip_leaked_keys(tx: Transaction) -> None:
     """The key of a post that is not out can still be changed, and nobody has answered to it."""
     chain = tx.progress.chain
-    while tx.recorded and tx.progress.standing != "behind" and has_leaked(tx, [tx.keys.key(chain.used + 1, side) for side in (False, True)]):
+    while (
+        tx.recorded
+        and tx.progress.standing != "behind"
+        and has_leaked(tx, [tx.keys.key(chain.used + 1, side) for side in (False, True)])
+    ):
         chain.used, chain.skipped, chain.why = chain.used + 1, chain.skipped + 1, "キーが見えてしまったため"
         tx.tell(message("campaign.key_replaced"))
 
@@ -68,7 +74,9 @@ def _draft(tx: Transaction, old: Draft, asks: list[Live]) -> list[str]:
     """Makes `tx.draft`, and returns the lines of the GM's that have lost their place."""
     base, edited = ([], []) if old.page else (old.written, lines_of(old.text))
     page = _next_page(tx, asks)
-    draft = Composer(tx, asks).compose(has_text=bool(page or set(map(str.strip, edited)) - {"", *map(str.strip, base)}))
+    draft = Composer(tx, asks).compose(
+        has_text=bool(page or set(map(str.strip, edited)) - {"", *map(str.strip, base)})
+    )
     for entry in draft.entries:
         entry.lines = _narrowed(tx, entry)
     lines, set_aside = merge(base, edited, draft.written, draft.asking)
@@ -93,7 +101,10 @@ def _narrowed(tx: Transaction, entry: Drafted) -> list[str]:
     def rows(line: str) -> list[str]:
         width = max(8, len(line) * most // body_size(line, protocol, tx.place.limits) * 4 // 5)
         words = re.sub("(?<=[。、！？　])", "\t", line.replace(" ", "\0"))
-        return [row.replace("\t", "").replace("\0", " ") for row in wrap(words, width, expand_tabs=False, replace_whitespace=False)]
+        return [
+            row.replace("\t", "").replace("\0", " ")
+            for row in wrap(words, width, expand_tabs=False, replace_whitespace=False)
+        ]
 
     return [row for line in lines for row in (rows(line) if line in wide else [line])]
 
@@ -101,7 +112,10 @@ def _narrowed(tx: Transaction, entry: Drafted) -> list[str]:
 def _next_page(tx: Transaction, asks: list[Live]) -> Page | None:
     """The queue waits for the GM's own asks, and for any decision."""
     referee = tx.campaign.looking_at(tx.published)
-    is_doubted = any(not live.case or live.case.resolution.state != "waiting" or live.case.resolution.expired for live in asks)
+    is_doubted = any(
+        not live.case or live.case.resolution.state != "waiting" or live.case.resolution.expired
+        for live in asks
+    )
     if is_doubted or tx.published.own or tx.published.paused or isinstance(referee.question, Decide):
         return None
     while pages := tx.store.pages(1):
@@ -139,7 +153,9 @@ def is_ready(tx: Transaction) -> bool:
     entries = tx.draft.entries
     if not isinstance(tx.referee.question, Decide) or tx.referee.position.paused:
         return bool(entries or tx.draft.text)
-    if any(entry.own or (isinstance(entry.move, moves.Begin) and not entry.move.follows) for entry in entries):
+    if any(
+        entry.own or (isinstance(entry.move, moves.Begin) and not entry.move.follows) for entry in entries
+    ):
         return True
     acts = (entry.move for entry in entries if not isinstance(entry.move, moves.Begin | moves.Host))
     return bool(tx.draft.text) and not any(acts)

@@ -109,12 +109,24 @@ class CatchUp:
         if whole:
             replay.expect_no_more()
         for (item, lines, landing), outcome in zip(found, outcomes, strict=True):
-            if isinstance(item, moves.Continued) and landing.at.place == (tx.thread, tx.place.first) and tx.thread:
+            if (
+                isinstance(item, moves.Continued)
+                and landing.at.place == (tx.thread, tx.place.first)
+                and tx.thread
+            ):
                 tx.progress.places[-2].last = item.last
             elif outcome and isinstance(item, moves.Move):
                 is_own = isinstance(item, moves.Ask) and item.own
-                own = Own(ask=recovered(item, landing.at.post.body)) if is_own and isinstance(item, moves.Ask) else None
-                enter(tx, Drafted(move=item, lines=lines, own=own, verdict=self._verdict(item, outcome)), landing)
+                own = (
+                    Own(ask=recovered(item, landing.at.post.body))
+                    if is_own and isinstance(item, moves.Ask)
+                    else None
+                )
+                enter(
+                    tx,
+                    Drafted(move=item, lines=lines, own=own, verdict=self._verdict(item, outcome)),
+                    landing,
+                )
                 self._made.append(item)
 
     def _look_for(self, scenario: str) -> None:
@@ -149,8 +161,13 @@ class CatchUp:
                 tx.progress.intents.remove(intent)
             else:
                 intent.lapsed = note(message("draft.overtaken"))
-        out = {gist(line) for post in self.posts for line in post.body.split("\n")} | set(map(gist, draft.written))
-        tx.set_aside([line for line in lines_of(draft.text) if not draft.page and gist(line) not in out], "draft.overtaken")
+        out = {gist(line) for post in self.posts for line in post.body.split("\n")} | set(
+            map(gist, draft.written)
+        )
+        tx.set_aside(
+            [line for line in lines_of(draft.text) if not draft.page and gist(line) not in out],
+            "draft.overtaken",
+        )
         tx.progress.draft, tx.progress.pace.run = Draft(), None
         tx.progress.serial += 1
 

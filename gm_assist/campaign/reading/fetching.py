@@ -34,7 +34,9 @@ def read_thread(campaign: Campaign, recheck: bool = False) -> None:
 def _read(campaign: Campaign, recheck: bool) -> None:
     with campaign.transaction() as tx:
         polling, closings = tx.progress.polling, tx.draft.closings
-        recheck = bool(tx.progress.asked) and (recheck or not 0 <= tx.now - polling.rechecked < _RECHECK_EVERY)
+        recheck = bool(tx.progress.asked) and (
+            recheck or not 0 <= tx.now - polling.rechecked < _RECHECK_EVERY
+        )
     lost = _fetch(campaign, recheck)
     while True:
         found, unread = search(campaign)
@@ -105,12 +107,16 @@ def _conclude(tx: Transaction, asked_to_wait: float = 0) -> None:
     """Give up on a post that has not shown, and set the next poll."""
     progress, part, board = tx.progress, tx.next_part, tx.config.board
     polling = progress.polling
-    if part and (part.state == "sending" or (part.state == "posted" and abs(tx.now - part.sent_at) > READ_BACK_TIME)):
+    if part and (
+        part.state == "sending" or (part.state == "posted" and abs(tx.now - part.sent_at) > READ_BACK_TIME)
+    ):
         part.become("unknown")
         progress.serial, progress.pace.run = progress.serial + 1, None
     is_expecting = tx.in_flight or progress.asked or (progress.moving and progress.moving.request)
     pause = max(board.poll_interval if is_expecting else board.idle_interval, tx.address.speaks.poll_interval)
-    backoff = min(board.poll_interval * 2 ** min(polling.failures, 16), LONGEST_BACKOFF) if polling.failures else 0
+    backoff = (
+        min(board.poll_interval * 2 ** min(polling.failures, 16), LONGEST_BACKOFF) if polling.failures else 0
+    )
     polling.tried_at, polling.next = tx.now, tx.now + max(pause, backoff, asked_to_wait)
 
 
@@ -122,7 +128,11 @@ def back_up(campaign: Campaign) -> None:
             return
         tx.progress.backed_up = stage
     try:
-        keep_rolling(campaign.home.root / "backups" / campaign.name, f"{posts:05}-turn{entry.turn}", campaign.snapshot())
+        keep_rolling(
+            campaign.home.root / "backups" / campaign.name,
+            f"{posts:05}-turn{entry.turn}",
+            campaign.snapshot(),
+        )
     except UserError as error:
         with campaign.transaction() as tx:
             tx.tell(error.message)

@@ -79,14 +79,20 @@ def search(campaign: Campaign) -> tuple[Found | None, BoardError | None]:
     found.sort(key=lambda each: each.time)
     is_tied = len(found) > 1 and found[0].time == found[1].time
     in_doubt = is_tied or (is_restored and bool(unread))
-    offered = [*(each.address.url for each in found), *unread] if in_doubt else others * bool(moving and moving.request)
+    offered = (
+        [*(each.address.url for each in found), *unread]
+        if in_doubt
+        else others * bool(moving and moving.request)
+    )
     with campaign.transaction() as tx:
         tx.progress.serial += offered != tx.progress.offered
         tx.progress.offered = offered
     return (found[0], None) if found and not in_doubt else (None, next(iter(unread.values()), None))
 
 
-def _candidates(campaign: Campaign, here: Address, titles: list[str], last_posts: list[Post]) -> Iterator[Address]:
+def _candidates(
+    campaign: Campaign, here: Address, titles: list[str], last_posts: list[Post]
+) -> Iterator[Address]:
     """Newer threads of this board only, so that no reader's link can send us elsewhere. Oldest first."""
     found: list[Address] = []
     with suppress(BoardError):  # not every board serves its list

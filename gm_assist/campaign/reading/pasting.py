@@ -63,11 +63,16 @@ def _conflict(tx: Transaction, pasted: list[Post]) -> int | None:
     # A deletion renumbers what follows it, and a view may word a post in its own way, but not most of them.
     signs = {(_likeness(post), gist(post.body)) for post in known.values()}
     strangers = [a.number for a, _ in both if (_likeness(a), gist(a.body)) not in signs]
-    if differing and len(strangers) * 2 > len(both) or 1 in strangers and _likeness(both[0][0]) != _likeness(both[0][1]):
+    if (differing and len(strangers) * 2 > len(both)) or (
+        1 in strangers and _likeness(both[0][0]) != _likeness(both[0][1])
+    ):
         return strangers[0]
     latest = max((time for post in known.values() if (time := post.time)), default=None)
     later = (post for post in shown if post.number > tx.place.last and post.time)
-    return next((post.number for post in later if latest and post.time and (latest - post.time).total_seconds() > 60), None)
+    return next(
+        (post.number for post in later if latest and post.time and (latest - post.time).total_seconds() > 60),
+        None,
+    )
 
 
 def _require_no_gap(tx: Transaction, pasted: list[Post], missing: set[int]) -> None:
@@ -78,5 +83,5 @@ def _require_no_gap(tx: Transaction, pasted: list[Post], missing: set[int]) -> N
         missing = {number for number in missing if number > ours.number}
     if tx.address.speaks.has_gaps:
         missing = {number for number in missing if number < pasted[0].number}
-    if missing and (tx.store.count_ours() or part and part.state == "manual"):
+    if missing and (tx.store.count_ours() or (part and part.state == "manual")):
         raise UserError("campaign.paste_gap", number=min(missing))

@@ -107,7 +107,9 @@ def _strike_intents(tx: Transaction, out: list[Drafted]) -> None:
     for entry in to_come if any(isinstance(entry.move, moves.Cancel) for entry in out) else ():
         is_kept = any(intent.id == entry.intent and intent.own for intent in tx.intents)
         if entry.own and isinstance(entry.move, moves.Ask) and not is_kept:
-            progress.intents = [i for i in progress.intents if not (i.id == entry.intent and i.kind == "anchor")]
+            progress.intents = [
+                i for i in progress.intents if not (i.id == entry.intent and i.kind == "anchor")
+            ]
             entry.intent = tx.intend(Intent(kind="one_off", own=entry.own, text=entry.move.dice)).id
     for intent in tx.intents:
         done = [entry.move for entry in out if entry.intent == intent.id]

@@ -42,7 +42,9 @@ def _tell_of_deletions(tx: Transaction, known: Sequence[Post], posts: Sequence[P
     if list(posts) == list(known[: len(posts)]):
         return
     present = {(post.stamp, post.id) for post in posts if not post.deleted}
-    if gone := [str(post.number) for post in known if not post.deleted and (post.stamp, post.id) not in present]:
+    if gone := [
+        str(post.number) for post in known if not post.deleted and (post.stamp, post.id) not in present
+    ]:
         tx.tell(message("campaign.deleted", numbers=", ".join(gone[:10])))
         tx.progress.serial += not tx.draft.parts  # a ruling on screen may now be about another reply
 
@@ -111,7 +113,9 @@ def _disown(tx: Transaction, part: Part, at: At, fault: Message) -> None:
 
 def _catch_up(tx: Transaction, posts: list[Post], cursor: str | None) -> None:
     progress, catch_up, trouble = tx.progress, CatchUp(tx, posts, cursor), None
-    was_drafted = progress.earlier is not None and not progress.draft.entries and progress.standing == "playing"
+    was_drafted = (
+        progress.earlier is not None and not progress.draft.entries and progress.standing == "playing"
+    )
     try:
         catch_up.run()
     except UserError as error:
@@ -139,6 +143,9 @@ def _gap(tx: Transaction, posts: Sequence[Post]) -> Message | None:
         return message("campaign.behind", number=tx.store.count_ours() + 1)
     if earlier := progress.earlier:
         claims = (claim for post in posts if (claim := record_1.tagged(post.body)))
-        if any(c.number > earlier.posted + len(parts) * earlier.frozen and c.is_signed_by(tx.keys.public) for c in claims):
+        if any(
+            c.number > earlier.posted + len(parts) * earlier.frozen and c.is_signed_by(tx.keys.public)
+            for c in claims
+        ):
             return message("campaign.behind", number=earlier.posted + 1)
     return None

@@ -60,7 +60,9 @@ def by_key(tx: Transaction, posts: Sequence[Post]) -> dict[int, tuple[Post, bool
     for post in reversed(posts):
         first[post.trip] = post
     known = (None, tx.gm_trip, tx.published.gm_trip)
-    if not tx.recorded or not any(trip not in known and items_of(At(0, post)) for trip, post in first.items()):
+    if not tx.recorded or not any(
+        trip not in known and items_of(At(0, post)) for trip, post in first.items()
+    ):
         return {}
     used = tx.progress.chain.used
     return {

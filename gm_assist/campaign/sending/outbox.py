@@ -33,7 +33,9 @@ def approve(campaign: Campaign, serial: int, manual: bool = False, run: float | 
         if not is_pasted:
             read_thread(campaign, recheck=True)
     except BoardError:
-        if not manual or tx.progress.standing == "unread":  # by hand, a game goes on even where fetching is blocked
+        if (
+            not manual or tx.progress.standing == "unread"
+        ):  # by hand, a game goes on even where fetching is blocked
             raise
     with campaign.as_of(serial) as tx:
         tx.progress.pace.run = None if run is None or manual else Run(interval=run)
@@ -123,7 +125,9 @@ def _send_next(campaign: Campaign, patient: bool) -> None:
         part.become("sending")
         part.sent_at, tx.progress.pace.next_post = tx.now, tx.now + interval(tx)
         address = pasted_address(moving.url) if moving and moving.url else tx.address
-    sent = campaign.home.client().send(address, Submission(part.name, part.mail, part.body, part.subject), part.agreed)
+    sent = campaign.home.client().send(
+        address, Submission(part.name, part.mail, part.body, part.subject), part.agreed
+    )
     with campaign.transaction() as tx:
         refusal = judge(tx, sent)
     if refusal:
@@ -153,7 +157,9 @@ def _await(campaign: Campaign, part: Part, pauses: tuple[float, ...]) -> None:
         with suppress(BoardError):  # shown as the campaign's trouble; a later poll reads the post back
             read_thread(campaign)
         with campaign.transaction() as tx:
-            if not (tx.next_part and tx.next_part.sent_at == part.sent_at and tx.next_part.state != "approved"):
+            if not (
+                tx.next_part and tx.next_part.sent_at == part.sent_at and tx.next_part.state != "approved"
+            ):
                 return
 
 
@@ -162,7 +168,11 @@ def _leave_signpost(campaign: Campaign) -> None:
     with campaign.transaction() as tx:
         tries, places, gm = tx.progress.pace.signpost, tx.progress.places, tx.config.gm
         tx.progress.pace.signpost = 0
-        if len(places) < 2 or (old := places[-2]).archived or old.last >= (old.cap or old.limits.posts or old.last + 1):
+        if (
+            len(places) < 2
+            or (old := places[-2]).archived
+            or old.last >= (old.cap or old.limits.posts or old.last + 1)
+        ):
             return
         body = tx.words("共通/次スレの案内", 題名=tx.place.title, URL=tx.place.url)
     sent = campaign.home.client().send(pasted_address(old.url), Submission(gm.signed_name, gm.mail, body))

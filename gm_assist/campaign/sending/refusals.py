@@ -11,7 +11,12 @@ from gm_assist.messages import UserError, message
 
 MOST_WAITS = 2  # some boards ban a host that keeps trying
 LONGEST_WAIT = 600  # seconds
-_EXPLAINED = {"human": "needs_a_person", "wait": "refused", "cookie": "refused", "too_long": "too_long_for_board"}
+_EXPLAINED = {
+    "human": "needs_a_person",
+    "wait": "refused",
+    "cookie": "refused",
+    "too_long": "too_long_for_board",
+}
 
 
 class RefusedError(UserError):

@@ -8,7 +8,17 @@ from typing import Any
 
 from gm_assist.campaign.storing.keys import Keys
 from gm_assist.campaign.storing.models import (
-    Asked, Draft, Earlier, Entry, Intent, Pace, Part, Polling, Progress, Setup, Sheet,
+    Asked,
+    Draft,
+    Earlier,
+    Entry,
+    Intent,
+    Pace,
+    Part,
+    Polling,
+    Progress,
+    Setup,
+    Sheet,
 )  # fmt: skip
 from gm_assist.campaign.storing.store import Store, sign_of
 from gm_assist.thread import moves
@@ -27,21 +37,30 @@ _INTENTS: dict[str, Any] = {
 
 def migrate(store: Store) -> None:
     setup, old = (
-        json.loads(store.value("SELECT data FROM documents WHERE name = ?", name)) for name in ("Setup", "Progress")
+        json.loads(store.value("SELECT data FROM documents WHERE name = ?", name))
+        for name in ("Setup", "Progress")
     )
     scenario, keys = setup["scenario"], Keys(setup["secret"])
-    setup |= {"scenario": fingerprint(scenario), "game": scenario.get("game", "dungeon"), "waypoints": keys.waypoints}
+    setup |= {
+        "scenario": fingerprint(scenario),
+        "game": scenario.get("game", "dungeon"),
+        "waypoints": keys.waypoints,
+    }
     store.save(Setup.model_validate(setup))
     store.save(Sheet())
     store.add_scenario(scenario)
 
     rows = store.db.execute("SELECT state, data FROM journal ORDER BY seq").fetchall()
-    published, drafted = ([json.loads(data) for s, data in rows if s == state] for state in ("published", "drafted"))
+    published, drafted = (
+        [json.loads(data) for s, data in rows if s == state] for state in ("published", "drafted")
+    )
     store.db.execute("DELETE FROM journal")
     for entry in published:
         store.append(_entry(entry, setup))
 
-    tagged = store.db.execute("SELECT tag, thread, data FROM posts WHERE tag <= ? ORDER BY 1, 2, number", (old["posted"],))
+    tagged = store.db.execute(
+        "SELECT tag, thread, data FROM posts WHERE tag <= ? ORDER BY 1, 2, number", (old["posted"],)
+    )
     ours = {tag: At(thread, Post(*json.loads(data))) for tag, thread, data in tagged.fetchall()[::-1]}
     for tag in sorted(ours):
         store.add_ours(ours[tag])
@@ -54,7 +73,9 @@ def _move(lines: list[str]) -> Any:
     move = next((item for *_, item in record_1.items_in(record_1.fixed_lines(text))), None)
     typed = {fold(words): words for words in re.findall("(?<=【)[^【】]*|(?<=理由：).*", text)}
     if isinstance(move, moves.Ask):
-        options = tuple(replace(option, label=typed.get(option.label, option.label)) for option in move.options)
+        options = tuple(
+            replace(option, label=typed.get(option.label, option.label)) for option in move.options
+        )
         move = replace(move, options=options, number=1)
     names = (name for name in ("subject", "answer", "name", "value", "reason") if hasattr(move, name))
     changes = {name: typed.get(getattr(move, name), getattr(move, name)) for name in names}
@@ -111,8 +132,12 @@ def _intents(old: dict[str, Any], drafted: list[dict[str, Any]]) -> Iterator[Int
         yield Intent(kind="ruling", ask=1, rulings=rulings)
     for entry in drafted:
         if entry["kind"] in _INTENTS:
-            before_result = any(later["kind"] == "settle" and later["seq"] > entry["seq"] for later in drafted)
-            yield Intent(kind=_INTENTS[entry["kind"]], moves=[_move(entry["lines"])], before_result=before_result)
+            before_result = any(
+                later["kind"] == "settle" and later["seq"] > entry["seq"] for later in drafted
+            )
+            yield Intent(
+                kind=_INTENTS[entry["kind"]], moves=[_move(entry["lines"])], before_result=before_result
+            )
         elif entry["kind"] == "cancel":
             yield Intent(kind="anchor", ask=1, reason=_move(entry["lines"]).reason)
     if old["anchor"]:

@@ -5,7 +5,9 @@ from typing import Literal, TypeAlias, TypeVar
 
 State = TypeVar("State", bound=str)
 
-PostState: TypeAlias = Literal["draft", "approved", "manual", "consent", "sending", "posted", "unknown", "seen"]
+PostState: TypeAlias = Literal[
+    "draft", "approved", "manual", "consent", "sending", "posted", "unknown", "seen"
+]
 POST_STEPS: dict[PostState, set[PostState]] = {
     "draft": {"approved", "manual", "seen"},
     "approved": {"sending", "draft", "seen"},

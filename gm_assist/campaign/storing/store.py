@@ -90,7 +90,10 @@ class Store:
 
     def _migrate(self) -> None:
         version = self.value("PRAGMA user_version")
-        if self.value("SELECT count(*) FROM sqlite_master") and self.value("PRAGMA application_id") != APPLICATION_ID:
+        if (
+            self.value("SELECT count(*) FROM sqlite_master")
+            and self.value("PRAGMA application_id") != APPLICATION_ID
+        ):
             raise UserError("campaign.not_a_store", path=self.path)
         if version > len(MIGRATIONS):
             raise UserError("campaign.newer_store", path=self.path)
@@ -122,7 +125,9 @@ class Store:
 
     def append(self, entry: Entry) -> None:
         entry.seq = (self.value("SELECT max(seq) FROM journal") or 0) + 1
-        self.db.execute("INSERT INTO journal VALUES (?, 'published', ?)", (entry.seq, entry.model_dump_json()))
+        self.db.execute(
+            "INSERT INTO journal VALUES (?, 'published', ?)", (entry.seq, entry.model_dump_json())
+        )
 
     def entries(self) -> Iterator[Entry]:
         """Newest first, and only as far as they are asked for."""
@@ -173,7 +178,9 @@ class Store:
         return self.db.execute("SELECT roll, thread, number FROM asks ORDER BY rowid").fetchall()
 
     def pages(self, most: int = -1, unused: bool = False) -> list[Page]:
-        rows = self.db.execute("SELECT id, data FROM pages WHERE unused = ? ORDER BY place LIMIT ?", (unused, most))
+        rows = self.db.execute(
+            "SELECT id, data FROM pages WHERE unused = ? ORDER BY place LIMIT ?", (unused, most)
+        )
         return [self._parsed(Page, data).model_copy(update={"id": id}) for id, data in rows]
 
     def page(self, id: int) -> Page | None:
@@ -190,7 +197,10 @@ class Store:
             self.db.execute("UPDATE pages SET unused = ?, data = ? WHERE id = ?", (*values, page.id))
         else:
             last = self.value("SELECT max(place) FROM pages WHERE unused = 0") or 0
-            page.id = self.db.execute("INSERT INTO pages VALUES (NULL, ?, ?, ?)", (last + 1, *values)).lastrowid or 0
+            page.id = (
+                self.db.execute("INSERT INTO pages VALUES (NULL, ?, ?, ?)", (last + 1, *values)).lastrowid
+                or 0
+            )
 
     def order_pages(self, ids: Iterable[int]) -> None:
         self.db.executemany("UPDATE pages SET place = ? WHERE id = ?", enumerate(ids))

@@ -15,7 +15,9 @@ _EXIT_CODES = {"verified": 0, "failed": 1, "unverifiable": 3}
 
 @click.command("audit")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@click.option("--dungeon", multiple=True, metavar="FILE", help="Each scenario that was used and is not bundled.")
+@click.option(
+    "--dungeon", multiple=True, metavar="FILE", help="Each scenario that was used and is not bundled."
+)
 @click.option("--family", type=click.Choice(FAMILIES), help="How the board makes trips.")
 @click.option("--opening", type=int, metavar="N", help="Audit the campaign that post N opens.")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write the report as a page.")

@@ -5,7 +5,12 @@ import click
 
 @click.command("export")
 @click.argument("name")
-@click.option("--format", "kind", type=click.Choice(["markdown", "wiki", "csv", "html", "status", "scenarios"]), default="markdown")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["markdown", "wiki", "csv", "html", "status", "scenarios"]),
+    default="markdown",
+)
 @click.option(
     "--out", type=click.Path(path_type=Path), help="A new file to write (default: standard output)."
 )

@@ -5,8 +5,19 @@ from gm_assist.thread.trips import FAMILIES
 
 @click.command("new")
 @click.argument("name")
-@click.option("--thread", "url", default="", metavar="URL", help="The thread to play on. With --offline it may be left out.")
-@click.option("--dungeon", default="castle", metavar="FILE_OR_NAME", help="The scenario, or free for none (default: castle).")
+@click.option(
+    "--thread",
+    "url",
+    default="",
+    metavar="URL",
+    help="The thread to play on. With --offline it may be left out.",
+)
+@click.option(
+    "--dungeon",
+    default="castle",
+    metavar="FILE_OR_NAME",
+    help="The scenario, or free for none (default: castle).",
+)
 @click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="A house rule, such as play.pace=classic."
 )

@@ -24,7 +24,9 @@ def command(name: str, file: Path, url: str | None) -> None:
     if file.stat().st_size > backup.LARGEST:
         raise UserError("campaign.not_a_backup")
     data = file.read_bytes()
-    campaign = home.restore(name, backup.opened(data, lambda: passphrase(confirm=False)), url and parse_address(url).url)
+    campaign = home.restore(
+        name, backup.opened(data, lambda: passphrase(confirm=False)), url and parse_address(url).url
+    )
     try:
         read_thread(campaign)
     except BoardError:

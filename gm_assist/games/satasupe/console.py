@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 from flask import Blueprint, request
 
-from gm_assist.campaign import actions
 from gm_assist.campaign.campaign import Campaign
+from gm_assist.campaign.doing import actions
 from gm_assist.campaign.view import View, view
 from gm_assist.console.web import Answer, beside, home, shown, t, typed, uploads, whole
 from gm_assist.games.satasupe.rules.diorama import IN_CELLS, ON_EDGES, Cell, Thing

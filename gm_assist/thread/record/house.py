@@ -21,7 +21,10 @@ _RULES: dict[str, tuple[Any, dict[Any, str]]] = {
             "board_dice": "出目は板のダイス",
         },
     ),
-    "hidden": ("digits", {"digits": "酉の数字はキーの先頭2桁", "digest": "酉の数字はキー全体のハッシュから算出"}),
+    "hidden": (
+        "digits",
+        {"digits": "酉の数字はキーの先頭2桁", "digest": "酉の数字はキー全体のハッシュから算出"},
+    ),
     "pace": ("quick", {"quick": "表はキーの末尾2桁＋同じ安価で振る", "classic": "表も別の酉と安価で振る"}),
     "chatter": ("skip", {"skip": "雑談は数えない", "count": "雑談も数えて無効なら安価下"}),
     "repeat_after": (3, {0: "同じ安価に1人1回", None: "同じIDは{}分あければ再投稿可"}),

@@ -45,7 +45,9 @@ class Ledger:
         self.findings.append((severity, what, at))
 
     def everything(self) -> list[At]:
-        return [At(index, post) for index, posts in enumerate(self.threads) for post in posts if not post.deleted]
+        return [
+            At(index, post) for index, posts in enumerate(self.threads) for post in posts if not post.deleted
+        ]
 
     def may_be_gm(self, post: Post) -> bool:
         """By the GM's own trip, or the ID of the latest game post. Only ever a reason for doubt."""

@@ -71,7 +71,9 @@ def _lay_out(ledger: Ledger, chain: list[_Signed]) -> None:
         ledger.posts.append(post)
         if post.after_gap or not stretches:
             stretches.append([])
-        post.items += [Continued(int(line.fields["last"])) for line in claim.lines if line.kind == "continued"]
+        post.items += [
+            Continued(int(line.fields["last"])) for line in claim.lines if line.kind == "continued"
+        ]
         stretches[-1] += [(line, post) for line in claim.lines if line.kind != "continued"]
         post.may_stop_short = True
     for stretch in stretches:

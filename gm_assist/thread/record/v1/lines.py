@@ -59,7 +59,8 @@ _FORMS = {  # in the order in which they are tried
 _PIECES = {kind: list(Formatter().parse(form)) for kind, form in _FORMS.items()}
 _PATTERNS = {
     kind: "".join(
-        re.escape(fold(text)) + (f"(?P<{name}>{_FIELDS[spec]})" if spec else "") for text, name, spec, _ in pieces
+        re.escape(fold(text)) + (f"(?P<{name}>{_FIELDS[spec]})" if spec else "")
+        for text, name, spec, _ in pieces
     )
     for kind, pieces in _PIECES.items()
 }
@@ -74,7 +75,9 @@ class Line(NamedTuple):
     def signed(self) -> str:
         if self.kind == "unknown":
             return f"unknown\t{self.text}"
-        named = ((self.fields[name], spec) for _, name, spec, _ in _PIECES[self.kind] if name and spec != "link")
+        named = (
+            (self.fields[name], spec) for _, name, spec, _ in _PIECES[self.kind] if name and spec != "link"
+        )
         return "\t".join([self.kind, *(_signed(value, spec) for value, spec in named)])
 
 

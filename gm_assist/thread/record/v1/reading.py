@@ -139,7 +139,9 @@ def ruling(line: Line) -> moves.Ruling:
 def _cite(line: Line) -> Cite:
     fields = line.fields
     stamp, link = f"{fields['stamp'][:10]} {fields['stamp'][10:]}".strip(), fields["link"][2:]
-    return Cite(int(fields["number"]), 0, fields.get("value", ""), stamp, fields["id"], int(link) if link else None)
+    return Cite(
+        int(fields["number"]), 0, fields.get("value", ""), stamp, fields["id"], int(link) if link else None
+    )
 
 
 def _single(line: Line) -> list[Item]:

@@ -125,7 +125,9 @@ class _Chain:
     def _add_tail(self, numbered: dict[int, At]) -> None:
         last = numbered[max(numbered)]
         revealer = self.shown_at.get(self.keys[-1], last) if len(self.keys) > 1 else last
-        hosts = (item.trip for at in numbered.values() for item in items_of(at) if isinstance(item, moves.Host))
+        hosts = (
+            item.trip for at in numbered.values() for item in items_of(at) if isinstance(item, moves.Host)
+        )
         used = {None, self.ledger.gm_trip(), *hosts, *self.trips, *(at.post.trip for at in numbered.values())}
         number = max(*numbered, len(self.keys) - 1)
         self.revealer = revealer
@@ -177,7 +179,9 @@ class _Chain:
             for item in held:
                 if isinstance(item, moves.Settle) and trips & set(possible_trips(item.key, self.family)):
                     self.ledger.find("error", message("audit.skipped_roll", number=earlier.post.number), at)
-        start = max((numbered[n][0] for n in numbered if n < number - count), key=lambda a: a.place, default=at)
+        start = max(
+            (numbered[n][0] for n in numbered if n < number - count), key=lambda a: a.place, default=at
+        )
         if len(gone) < count and any(self._holes(start, at)):
             self.ledger.find("warning", message("audit.hole_at_skip"), at)
 
@@ -202,7 +206,9 @@ class _Chain:
                 each.doubted = not holds
             if not holds and not any(each.after_gap for each in span):
                 for each in span:
-                    self.ledger.find("warning", message("audit.not_as_signed", number=post.at.post.number), each.at)
+                    self.ledger.find(
+                        "warning", message("audit.not_as_signed", number=post.at.post.number), each.at
+                    )
             self.ledger.ended = holds and mark.final
             covered, span = mark.signature, []
         if span:
@@ -213,5 +219,7 @@ class _Chain:
         for at in strangers:
             if at.place > last.place and at.place not in ours and not self.ledger.ended:
                 is_news = any(self.shown_at[key] is at for key in KEY.findall(fold(at.post.body)))
-                if at is self.revealer or (self.ledger.may_be_gm(at.post) and (is_news or "署名" in at.post.body)):
+                if at is self.revealer or (
+                    self.ledger.may_be_gm(at.post) and (is_news or "署名" in at.post.body)
+                ):
                     self.ledger.find("warning", message("audit.altered"), at)

@@ -53,7 +53,9 @@ _WHY = r"(?:\((.*)\))?"
 _POSTS = r"(?:>>|レス|前スレ)[0-9]{1,5}(?:[~,](?:前スレ)?[0-9]{1,5})*"
 
 _CITE = re.compile(r"(>>|レス|前スレ)([0-9]{1,5})(?:\0)?")
-_MARK = re.compile(r"# ?((?:[0-9] ?){2}(?:[A-Za-z] ?){16}(?:[0-9] ?){2})?([A-Za-z](?: ?[A-Za-z]){3})(?![A-Za-z0-9])")
+_MARK = re.compile(
+    r"# ?((?:[0-9] ?){2}(?:[A-Za-z] ?){16}(?:[0-9] ?){2})?([A-Za-z](?: ?[A-Za-z]){3})(?![A-Za-z0-9])"
+)
 _OPTION = re.compile(r"(?<![0-9A-Za-z])([0-9]{1,3}|[A-Z])【([^【】]*)】")
 _WORKING = re.compile(
     rf"(?:表|(?<![0-9])(?P<rows>{_N})択) ?(?P<secret>{_N})\+(?P<added>{_N})→(?P<row>{_N})"
@@ -71,9 +73,11 @@ _RULINGS: dict[str, Any] = {
 }
 # The ※ lines that stand alone. Each is matched against the whole folded line.
 _NOTES: dict[str, Callable[..., Item]] = {
-    f"※安価(?:{TERM})?を取り消します{_WHY}(?:#({_KEY}))?": lambda ask, why, key: moves.Cancel(why, (), (), key, ask),
-    f"※(?:{TERM}は)?同数のため((?:「.*」)+)で決選投票します(?:#({_KEY}))?": lambda ask, tied, key: moves.Cancel(
-        "", tuple(re.findall(QUOTED, tied)), (), key, ask
+    f"※安価(?:{TERM})?を取り消します{_WHY}(?:#({_KEY}))?": lambda ask, why, key: moves.Cancel(
+        why, (), (), key, ask
+    ),
+    f"※(?:{TERM}は)?同数のため((?:「.*」)+)で決選投票します(?:#({_KEY}))?": lambda ask, tied, key: (
+        moves.Cancel("", tuple(re.findall(QUOTED, tied)), (), key, ask)
     ),
     f"※{TERM}を{TERM}にします{_WHY}": moves.Amended,
     f"※臨時の([^【】]+){TERM}を行います{_WHY}": moves.Interrupted,
@@ -132,7 +136,11 @@ def read_post(body: str, thread: int = 0, whole_draft: bool = False) -> list[Fou
         elif result := _result(text, thread):
             items = result
         elif not has_own and (ask := _game_ask(text)):
-            while at + 1 < len(lines) and not ask.rates and (more := _options(lines[at + 1].text, len(ask.options))):
+            while (
+                at + 1 < len(lines)
+                and not ask.rates
+                and (more := _options(lines[at + 1].text, len(ask.options)))
+            ):
                 ask, at = replace(ask, options=(*ask.options, *more)), at + 1
             items = [replace(ask, kind="choice") if ask.options else ask]
         else:
@@ -210,7 +218,9 @@ def _result(text: str, thread: int) -> list[Item] | None:
         taken = [replace(cite, value=cite.value or value) for cite in taken]
     comma = re.search(r"\+コンマ([0-9]{1,2})", rest)
     key, added = fold(mark[1] or ""), int(comma[1]) if comma else None
-    settle = Settle(value, tuple(taken), counted, tuple(tally), (), key, fold(mark[2]), added, name[1] if name else "")
+    settle = Settle(
+        value, tuple(taken), counted, tuple(tally), (), key, fold(mark[2]), added, name[1] if name else ""
+    )
     return [settle, *_workings(_CITE.sub(" ", rest), on_result=True)]
 
 
@@ -222,7 +232,9 @@ def value_in_working(text: str) -> str:
 def _workings(text: str, on_result: bool = False) -> Iterator[moves.Working]:
     for found in _WORKING.finditer(text):
         if found["row"]:
-            yield moves.Row(int(found["secret"]), int(found["added"]), int(found["rows"] or 10), int(found["row"]))
+            yield moves.Row(
+                int(found["secret"]), int(found["added"]), int(found["rows"] or 10), int(found["row"])
+            )
         elif found["faces"]:
             yield from (moves.Die(int(found["sides"]), int(face)) for face in found["faces"].split(","))
         elif found["rate"]:

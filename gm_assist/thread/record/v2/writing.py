@@ -27,7 +27,11 @@ _RULED = {
 def quotable(text: str) -> str:
     """On one line, and with no bracket left open that would close the record's own."""
     text = " ".join(text.replace("\0", "").split())
-    for pattern, brackets, others in ((QUOTED, "「」", "『』"), (PICK, "《》", "〈〉"), (TERM, "【】", "〔〕")):
+    for pattern, brackets, others in (
+        (QUOTED, "「」", "『』"),
+        (PICK, "《》", "〈〉"),
+        (TERM, "【】", "〔〕"),
+    ):
         if not re.fullmatch(pattern, brackets[0] + text + brackets[1]):
             text = text.translate(str.maketrans(brackets, others))
     return text
@@ -75,7 +79,11 @@ def spell_working(working: Working) -> str:
 
 def spell_dice(dice: Sequence[moves.Die]) -> list[str]:
     runs = ((sides, [str(die.face) for die in run]) for sides, run in groupby(dice, lambda die: die.sides))
-    return [f"D{sides}[{','.join(faces[at : at + 30])}]" for sides, faces in runs for at in range(0, len(faces), 30)]
+    return [
+        f"D{sides}[{','.join(faces[at : at + 30])}]"
+        for sides, faces in runs
+        for at in range(0, len(faces), 30)
+    ]
 
 
 def spell_rulings(rulings: Sequence[Ruling], thread: int) -> Iterator[str]:
@@ -105,7 +113,12 @@ def spell_own_ask(ask: Ask) -> str:
 
 
 def spell_begin(move: moves.Begin, spelling: int) -> list[str]:
-    named = {"※公開鍵": move.public_key, "指紋": move.scenario, "鍵": move.first_key, "前の記録": move.follows}
+    named = {
+        "※公開鍵": move.public_key,
+        "指紋": move.scenario,
+        "鍵": move.first_key,
+        "前の記録": move.follows,
+    }
     house = announce(move.play)
     return [
         f"▼開幕　記録2版・ルール {move.game} {move.edition.rules}版・酉 {move.family}",
