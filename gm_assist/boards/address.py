@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import parse_qsl, urlsplit
 
 from gm_assist.boards.protocol import Address
 from gm_assist.boards.protocols import PROTOCOLS
 from gm_assist.messages import UserError
+from gm_assist.thread.post import Post
 
 __all__ = ["Address", "parse_address", "pasted_address"]
 
@@ -44,6 +46,12 @@ def pasted_address(url: str) -> Address:
     if url and not url.startswith(("http://", "https://", "paste:")):
         url = f"paste:{url}"
     return Address(PROTOCOLS["paste"], url, "", "")
+
+
+def has_comma(address: Address, posts: Sequence[Post]) -> bool:
+    """Whether stamps show hundredths: by the latest post, or with none by the kind of board."""
+    dated = [post for post in posts if post.time]
+    return bool(dated[-1].fraction) if dated else address.speaks.has_comma
 
 
 def _split(url: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from gm_assist.boards.address import Address, parse_address, pasted_address
+from gm_assist.boards.address import Address, has_comma, parse_address, pasted_address
 from gm_assist.boards.errors import BoardError
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing.actions import amendment
@@ -88,16 +88,11 @@ def _suited(play: PlayRules, address: Address, posts: list[Post], profile: Profi
     if not address.speaks.has_trips and "record" not in said:
         choices["record"] = "none"
     if choices.get("record", play.record) == "none" and "chance" not in said:
-        has_comma = _has_comma(address, posts)
+        is_timed = has_comma(address, posts)
         choices["chance"] = (
-            "board_dice" if profile.has_dice and not has_comma else "comma" if has_comma else "seconds"
+            "board_dice" if profile.has_dice and not is_timed else "comma" if is_timed else "seconds"
         )
     return play.model_copy(update=choices)
-
-
-def _has_comma(address: Address, posts: list[Post]) -> bool:
-    dated = [post for post in posts if post.time]
-    return bool(dated[-1].fraction) if dated else address.speaks.has_comma
 
 
 def _check_play(play: PlayRules, address: Address, posts: list[Post], profile: Profile) -> None:
@@ -107,7 +102,7 @@ def _check_play(play: PlayRules, address: Address, posts: list[Post], profile: P
         raise UserError("campaign.no_trips")
     if play.record == "none" and play.chance.startswith("trip"):
         raise UserError("campaign.trip_needs_record")
-    if "comma" in play.chance and not _has_comma(address, posts):
+    if "comma" in play.chance and not has_comma(address, posts):
         raise UserError("campaign.no_comma")
     if play.chance == "seconds" and dated and dated[-1].date.count(":") < 2:
         raise UserError("campaign.no_seconds")

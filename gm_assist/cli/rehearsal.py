@@ -134,7 +134,8 @@ def staged(
     ):
         stage = stage_on(board, Bots(board, seed, evening), home, scenario, seed, settings)
         if scenario == "free":
-            write(stage.campaign, _FREE_EVENING.read_text(encoding="utf-8"))
+            pages = _FREE_EVENING.read_text(encoding="utf-8")
+            write(stage.campaign, pages if protocol == "dat" else pages.replace("のコンマ", "　1～100"))
         yield stage
 
 

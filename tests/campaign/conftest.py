@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from gm_assist.campaign import outbox
+from gm_assist.campaign.sending import outbox
 from tests.harness import table_at
 
 

@@ -5,7 +5,9 @@ from contextlib import closing
 import pytest
 
 from gm_assist.boards.errors import BoardError
-from gm_assist.campaign import actions, backup, outbox, store
+from gm_assist.campaign.doing import actions
+from gm_assist.campaign.sending import outbox
+from gm_assist.campaign.storing import backup, store
 from gm_assist.messages import UserError
 
 
@@ -64,8 +66,9 @@ def test_a_restored_campaign_that_cannot_follow_its_thread_posts_nothing(table):
     table.board.delete(table.url, missing)
     lose_the_laptop(table, snapshot)
     table.poll()
-    with pytest.raises(UserError, match="behind"):
+    with pytest.raises(UserError, match="noted"):
         table.approve()
+    assert "later posts" in table.seen.trouble["en"]
 
 
 def test_a_backup_is_encrypted_and_tamper_proof(table):

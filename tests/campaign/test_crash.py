@@ -50,7 +50,7 @@ class Night:
         return seen.phase != "finished"
 
     def act(self, console, seen):
-        form = {"revision": seen.revision}
+        form = {"revision": seen.serial}
         if seen.phase == "draft":
             self.approved.update(part.signature for part in seen.draft.parts)
             answer = console.post("approve", data=form)

@@ -4,13 +4,15 @@ import sqlite3
 from collections import Counter
 
 import pytest
-from gm_assist.campaign.outbox import RefusedError
 
 from gm_assist.boards.client import Client
 from gm_assist.boards.errors import BoardError
 from gm_assist.boards.exchange import Sent
-from gm_assist.campaign import actions, outbox, poller
+from gm_assist.campaign import poller
+from gm_assist.campaign.doing import actions, writing
 from gm_assist.campaign.home import Home
+from gm_assist.campaign.sending import outbox
+from gm_assist.campaign.sending.refusals import RefusedError
 from gm_assist.messages import UserError
 from tests.harness import config
 
@@ -34,7 +36,7 @@ def impatient(table):
 def finish_with_no_post_doubled(table):
     table.reopen()
     table.finish()
-    assert max(Counter(post.body for post in table.posts if "▼署名" in post.body).values()) == 1
+    assert max(Counter(post.body for post in table.posts if post.trip).values()) == 1
 
 
 @pytest.mark.parametrize(
@@ -132,8 +134,7 @@ def test_a_challenge_keeps_the_draft_for_copy_and_paste(drafted):
 
 def test_a_refused_later_part_is_drafted_again_without_the_earlier(table, monkeypatch):
     table.reply("5")
-    top, *_, middle = [block.slot for block in table.seen.draft.blocks if block.slot]
-    actions.write_stories(table.campaign, {top: "\n".join(f"語り{n}" for n in range(30)), middle: "禁句"})
+    writing.write(table.campaign, "\n".join(f"語り{n}番" for n in range(30)) + "\n禁句")
     client, send = table.home.client(), table.home.client().send
     monkeypatch.setattr(
         client, "send", lambda *a: Sent("refused", "NGワード") if "禁句" in a[1].body else send(*a)
@@ -141,21 +142,22 @@ def test_a_refused_later_part_is_drafted_again_without_the_earlier(table, monkey
     with pytest.raises(RefusedError):
         table.approve()
     assert "NGワード" in table.seen.notice["ja"]
-    actions.write_stories(table.campaign, {middle: "言い換え"})
+    text = table.seen.draft.text
+    writing.edit(table.campaign, text.replace("禁句", "言い換え"), text)
     table.finish()
     lines = Counter(line for post in table.posts for line in post.body.split("\n"))
-    assert [lines[f"語り{n}"] for n in range(30)] == [1] * 30
+    assert [lines[f"語り{n}番"] for n in range(30)] == [1] * 30
 
 
-def test_a_key_typed_without_its_hash_sign_voids_the_roll(drafted):
+def test_a_key_typed_without_its_hash_sign_is_replaced_before_anyone_can_use_it(drafted):
     drafted.do(outbox.approve, manual=True)
     (part,) = drafted.seen.draft.parts
     drafted.say(part.body, who="gm", name=part.name.replace("#", " "))
     drafted.reply("50")
     assert "not the one predicted" in drafted.seen.notice["en"]
-    assert "キーが先に見えて" in drafted.draft
+    assert drafted.status["draft"]["name"] != part.name
     assert len(drafted.status["rolls"]) == 1
-    assert drafted.finish("unverifiable").rolls[1].cancelled
+    assert part.name.partition("#")[2] not in [roll.key for roll in drafted.finish().rolls]
 
 
 def test_a_key_that_leaks_before_its_ask_is_replaced(drafted):
@@ -176,7 +178,7 @@ def test_an_earlier_wording_of_the_draft_pasted_by_hand_is_followed(drafted):
 
 
 def test_a_full_disk_loses_nothing(table):
-    before, database = table.status, table.campaign.store._db
+    before, database = table.status, table.campaign.store.db
     database.execute(f"PRAGMA max_page_count={database.execute('PRAGMA page_count').fetchone()[0]}")
     for _ in range(30):
         table.say("長い雑談" * 25)
@@ -228,7 +230,7 @@ def test_midnights_new_ids_change_nothing(drafted):
     drafted.approve()
     drafted.say("6", seconds=4 * 3600)
     drafted.finish()
-    assert len({post.id for post in drafted.posts if "▼署名" in post.body}) == 2
+    assert len({post.id for post in drafted.posts if post.trip}) == 2
 
 
 def test_a_second_copy_may_not_poll(tmp_path):

@@ -3,14 +3,15 @@
 from random import Random
 
 import pytest
-from gm_assist.campaign.models import Place
-from gm_assist.campaign.next_thread import next_title
 
 from gm_assist.audit import audit
 from gm_assist.boards.client import Client
 from gm_assist.boards.errors import BoardError
 from gm_assist.boards.limits import Limits
-from gm_assist.campaign import actions, outbox
+from gm_assist.campaign.doing import actions
+from gm_assist.campaign.drafting.next_thread import next_title
+from gm_assist.campaign.sending import outbox
+from gm_assist.campaign.storing.models import Place
 from gm_assist.messages import UserError
 from tests.harness import codes
 
@@ -70,7 +71,7 @@ def test_an_unreadable_thread_of_the_same_title_does_not_hide_the_next_one(sit, 
     table = sit(cap=12)
     table.approve()
     table.reply(*["ksk"] * 4, "5")
-    outbox.approve(table.campaign, table.seen.revision, manual=True)
+    outbox.approve(table.campaign, table.seen.serial, manual=True)
     part, fetch = table.seen.draft.parts[0], Client.fetch
     for ours in (not rival_first, rival_first):
         if ours:
@@ -150,7 +151,7 @@ def test_a_deleted_ask_is_put_again(table):
     table.reply("11")
     assert table.status["decision"]["kind"] == "ask_deleted"
     table.decide()
-    assert "▼判定2【情報収集】" in table.draft
+    assert "【情報収集】" in table.draft
     table.finish("unverifiable")
 
 
@@ -161,7 +162,7 @@ def test_every_roll_is_taken_from_the_right_reply_under_a_busy_moderator(sit, pr
         if seen.phase != "waiting" or seen.menu:
             table.step()
             continue
-        earlier = [post.number for post in table.posts[1:] if "▼" not in post.body and not post.deleted]
+        earlier = [post.number for post in table.posts[1:] if not post.trip and not post.deleted]
         table.reply("ksk")
         spam, answer = random.sample(range(1, 101), 2)
         table.board.delete(table.url, table.say(str(spam), who="spammer"), invisible=random.random() < 0.5)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.campaign import outbox
+from gm_assist.campaign.sending import outbox
 from gm_assist.cli import commands
 from gm_assist.practice.board import PracticeBoard
 from tests.harness import CAVE

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
+from gm_assist.boards.address import has_comma
 from gm_assist.campaign.aa_files import is_split
 from gm_assist.campaign.drafting.merging import lines_of
 from gm_assist.campaign.drafting.placeholders import Placeholders
@@ -112,6 +113,8 @@ class Checked:
             taken.append(move := unique_subject(as_move(own, tx.setup.play), taken))
             keyed = move.kind == "roll" or parse_anchor(move.anchor).needs_dice(tx.setup.play)
             self.asks.append((_span(own), Drafted(move=move, lines=[], own=Own(ask=own), keyed=keyed)))
+            if lack := self._lack(own):
+                self.remarks.append(remark("problem", _span(own), lack, key=own.key, choices=["story"]))
             choices = [each.id for each in own.alternatives]
             self.remarks.append(remark("ask", _span(own), own.explain(), key=own.key, choices=choices))
         for own in found.dismissed:
@@ -128,6 +131,13 @@ class Checked:
             self.remarks.append(
                 remark("problem", _line(problem.line), problem.message, key=problem.key, choices=choices)
             )
+
+    def _lack(self, own: OwnAsk) -> Message | None:
+        """What the ask needs of the board, and would wait for in vain."""
+        source = parse_anchor(as_move(own, self.tx.setup.play).anchor).source
+        if "comma" in source and not has_comma(self.tx.address, self.tx.recent_posts(10)):
+            return message("draft.no_comma")
+        return None
 
 
 def _span(own: OwnAsk) -> range:

@@ -8,7 +8,7 @@ from gm_assist.cli.output import json_option
 @click.command("demo")
 @click.option("--game", type=click.Choice(["dungeon", "satasupe", "free"]), default="dungeon")
 @click.option("--dungeon", metavar="FILE_OR_NAME", help="Rehearse this scenario instead of the game's own.")
-@click.option("--board", "protocol", type=click.Choice(["shitaraba", "dat"]), default="shitaraba")
+@click.option("--board", "protocol", type=click.Choice(["shitaraba", "dat"]), help="Default: shitaraba, or dat for the free game.")
 @click.option("--seed", type=int, help="Play the same campaign each time.")
 @click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="A house rule, such as play.pace=classic."
@@ -23,7 +23,7 @@ from gm_assist.cli.output import json_option
 def command(
     game: str,
     dungeon: str | None,
-    protocol: str,
+    protocol: str | None,
     seed: int | None,
     settings: tuple[str, ...],
     auto: bool,
@@ -43,6 +43,7 @@ def command(
     if (out or as_json) and not auto:
         raise click.UsageError("--out and --json go with --auto.")
     scenario = dungeon or ("castle" if game == "dungeon" else game)
+    protocol = protocol or ("dat" if scenario == "free" else "shitaraba")  # which has no コンマ
     seed = secrets.randbelow(10**6) if seed is None else seed
     with rehearsal.staged(scenario, protocol, seed, pairs(settings), in_real_time=not auto) as stage:
         if not auto:

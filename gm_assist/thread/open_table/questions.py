@@ -35,10 +35,16 @@ def question_of(block: Block, layout: Layout, menu: Listing | None = None) -> st
     top = first.first if menu and first else min(pointer.line, first.first if first else pointer.line)
     if first and subject_of(lead := layout.rest[first.first][: first.items[0].start]):
         return lead
-    above = [line for line in layout.rest[max(0, top - 3 * NEAR) : top] if subject_of(line)][-NEAR:]
+    above = [line for line in layout.rest[max(0, top - 3 * NEAR) : top] if _is_words(line)][-NEAR:]
     asking = [line for line in above[-2:] if "?" in line]
     below = [line for line in layout.rest[pointer.line + 1 : pointer.line + 3] if subject_of(line)]
     return next(iter(asking[-1:] + [own] * bool(subject_of(own) and not above) + above[-1:] + below), own)
+
+
+def _is_words(line: str) -> bool:
+    """A picture's strokes may hold a few letters, such as a cup of tea: `（　つ旦O`."""
+    subject = subject_of(line)
+    return len(subject) > 3 or (bool(subject) and "?" in line) or (bool(subject) and not line[:1].isspace())
 
 
 def _beside(block: Block, layout: Layout) -> str:
