@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from gm_assist.boards.bounds import MOST_BYTES
 from gm_assist.campaign.campaign import StaleError
 from gm_assist.campaign.home import Home
-from gm_assist.console import editor, lobby, log, play, reports, setup, shelf, tools
+from gm_assist.console import draft, editor, lobby, log, play, queue, reports, setup, sheet, shelf, tools
 from gm_assist.console.forecast import Forecasts
 from gm_assist.console.web import FieldError, language, say, t
 from gm_assist.games import GAMES
@@ -39,7 +39,7 @@ def create_app(home: Home) -> Flask:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(t=t, say=say, language=language)
     games = [import_module(f"gm_assist.games.{name}.console") for name in GAMES]
-    for module in (lobby, setup, play, tools, log, shelf, editor, reports, *games):
+    for module in (lobby, setup, play, draft, tools, sheet, queue, log, shelf, editor, reports, *games):
         app.register_blueprint(module.pages)
     app.before_request(_refuse_other_sites)
     app.after_request(_harden)

@@ -8,12 +8,15 @@ from zlib import crc32
 from flask import Blueprint, current_app, render_template, request, url_for
 
 from gm_assist.campaign import poller
-from gm_assist.campaign.campaign import Campaign, StaleError
+from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing import actions, decisions
 from gm_assist.campaign.sending import outbox
-from gm_assist.campaign.view import View, view
+from gm_assist.campaign.view import View, view, view_of
+from gm_assist.console.draft import cautions
 from gm_assist.console.forecast import Forecasts
 from gm_assist.console.log import milestones
+from gm_assist.console.queue import coming
+from gm_assist.console.sheet import latest_results
 from gm_assist.console.tools import VOTES
 from gm_assist.console.web import Answer, beside, home, typed, whole
 from gm_assist.messages import UserError
@@ -31,35 +34,41 @@ def _forecasts() -> Forecasts:
 
 def _pulse(campaign: Campaign) -> tuple[str, float | None]:
     """A stamp that changes with anything on the page but the time of the last poll, and that time."""
-    with campaign.desk() as desk:
-        progress, patience = desk.progress, campaign.setup.play.patience * 60
-    overdue = progress.asked and desk.now - progress.asked.seen_at > patience
-    signs = progress.revision, progress.places[-1].last, progress.moving, progress.trouble, progress.notice
-    states = [part.state for part in progress.parts]
-    stamp = crc32(repr((signs, states, overdue, _forecasts().known(campaign.name))).encode())
-    return str(stamp), progress.last_poll
+    with campaign.transaction() as tx:
+        progress, patience = tx.progress, campaign.setup.play.patience * 60
+        own = tx.sheet, tx.store.count_pages(), coming(tx)
+    overdue = [tx.now - asked.seen_at > patience for asked in progress.asked]
+    stored = progress.model_dump_json(include={"serial", "moving", "offered", "intents", "draft", "notice"})
+    board = tx.place.last, progress.polling.trouble, progress.polling.offline, progress.pace.run
+    stamp = crc32(repr((stored, board, own, overdue, _forecasts().known(campaign.name))).encode())
+    return str(stamp), progress.polling.last
 
 
 @pages.get("")
 def page(name: str) -> str:
     campaign = home().open(name)
     stamp, _ = _pulse(campaign)  # before the view, so that a change between the two is fetched again
-    seen = view(campaign)
+    with campaign.transaction() as tx:
+        seen = view_of(tx)
+        beside_the_view = {
+            "recent": list(islice(milestones(tx.store.entries()), _RECENT)),
+            "last_post": next((at.post for at in tx.store.ours(1)), None),
+            "can_read": tx.address.speaks.can_read,
+            "cautions": cautions(tx),
+            "coming": coming(tx),
+            "results": latest_results(tx),
+        }
     if seen.game.name == "dungeon" and not seen.outcome:
         _forecasts().request(seen)
-    with campaign.desk() as desk:
-        recent = list(islice(milestones(desk.store.entries("published")), _RECENT))
-        landed = desk.store.ours(desk.progress.posted)
     return render_template(
         "play.html",
         seen=seen,
         stamp=stamp,
         chance=_forecasts().known(name),
-        recent=recent,
-        last_post=landed[0].post if landed else None,
         votes=VOTES,
         terms=_terms(seen),
         panels=import_module(f"gm_assist.games.{seen.game.name}.console").panels(seen),
+        **beside_the_view,
     )
 
 
@@ -84,41 +93,13 @@ def pulse(name: str) -> dict[str, object]:
     return {"stamp": stamp, "lastPoll": last_poll}
 
 
-def _save_stories(campaign: Campaign) -> None:
-    stories = {
-        key.removeprefix("story."): text for key, text in request.form.items() if key.startswith("story.")
-    }
-    if stories:
-        with beside("story"):
-            actions.write_stories(campaign, stories)
-
-
-@pages.post("/stories")
-def stories(name: str) -> Answer:
-    _save_stories(home().open(name))
-    return {}
-
-
-@pages.post("/approve")
-def approve(name: str) -> Answer:
-    campaign, revision = home().open(name), whole("revision")
-    if (seen := view(campaign)).revision != revision:
-        raise StaleError("campaign.stale")
-    _save_stories(campaign)
-    if view(campaign).moving != seen.moving:  # the story has grown past what the thread can take
-        raise StaleError("campaign.stale")
-    outbox.approve(campaign, revision, manual=bool(typed("manual")))
-    outbox.deliver(campaign, patient=False)
-    return {}
-
-
 @pages.post("/decide")
 def decide(name: str) -> Answer:
     campaign = home().open(name)
     with beside("option"):
         if "option" in request.form and not typed("option"):
             raise UserError("console.answer_needed")
-        decisions.decide(campaign, whole("revision"), typed("option"))
+        decisions.decide(campaign, whole("serial"), typed("option"))
     outbox.deliver(campaign, patient=False)
     return {}
 
@@ -126,11 +107,11 @@ def decide(name: str) -> Answer:
 @pages.post("/recap")
 def recap(name: str) -> Answer:
     """After a pause the game resumes first, so that the recap and the next ask go out together."""
-    campaign, revision = home().open(name), whole("revision")
+    campaign, serial = home().open(name), whole("serial")
     if (decision := view(campaign).decision) and decision.kind == "paused":
-        decisions.decide(campaign, revision)
-        revision = view(campaign).revision
-    actions.recap(campaign, revision)
+        decisions.decide(campaign, serial)
+        serial = view(campaign).serial
+    actions.recap(campaign, serial)
     return {"go": url_for("play.page", name=name)}
 
 

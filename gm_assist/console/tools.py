@@ -2,40 +2,63 @@
 
 from flask import Blueprint, request
 
-from gm_assist.campaign.doing import actions
-from gm_assist.campaign.doing.one_offs import BATTLE
+from gm_assist.campaign.doing import actions, anchoring, one_offs, writing
+from gm_assist.campaign.reading import pasting
 from gm_assist.campaign.view import view
 from gm_assist.console.web import Answer, beside, home, shown, typed, whole
 from gm_assist.messages import UserError
-from gm_assist.thread.anchors import explain
-from gm_assist.thread.asking import anchor_for
+from gm_assist.thread.anchors import explain, parse_anchor
+from gm_assist.thread.interruptions import BATTLE
 from gm_assist.thread.text import one_line
 
 pages = Blueprint("tools", __name__, url_prefix="/c/<name>")
 VOTES = ("↓1～5で多数決", "↓1～3で多数決", "3票先取", "5分間で多数決", "↓1")
 _PLAIN = {
-    "story": actions.tell_story,
-    "discard": actions.discard_story,
-    "nudge": actions.nudge,
-    "close": actions.close_anchor,
-    "reanchor": actions.set_anchor,
+    "discard": writing.discard,
+    "put-back": writing.put_back,
     "pause": actions.pause,
     "withdraw": actions.withdraw,
     "stay": actions.stay,
+    "upgrade": actions.upgrade,
 }
 
 
-@pages.post(f"/<any({', '.join(_PLAIN)}):action>")
+@pages.post(f"/<any({', '.join(map(repr, _PLAIN))}):action>")
 def plain(name: str, action: str) -> Answer:
-    _PLAIN[action](home().open(name), whole("revision"))
+    _PLAIN[action](home().open(name), whole("serial"))
+    return {}
+
+
+def _ask() -> int:
+    """The open ask that a form is about, or 0 for the latest."""
+    return whole("ask") if typed("ask") else 0
+
+
+_ABOUT_AN_ASK = {
+    "nudge": anchoring.nudge,
+    "close": anchoring.close_anchor,
+    "reanchor": lambda campaign, serial, ask: anchoring.set_anchor(campaign, serial, ask=ask),
+    "cancel": anchoring.cancel,
+}
+
+
+@pages.post(f"/<any({', '.join(_ABOUT_AN_ASK)}):action>")
+def about_an_ask(name: str, action: str) -> Answer:
+    _ABOUT_AN_ASK[action](home().open(name), whole("serial"), _ask())  # type: ignore[operator]
+    return {}
+
+
+@pages.post("/work")
+def remove_work(name: str) -> Answer:
+    actions.remove_intent(home().open(name), whole("serial"), whole("intent"), bool(typed("take_up")))
     return {}
 
 
 def _override(name: str, field: str, value: str, before_result: bool = False) -> Answer:
     with beside("reason"):
         reason = one_line(typed("reason"))
-    with beside("value", reason_needed="reason", no_such_field="field"):
-        actions.override(home().open(name), whole("revision"), field, value, reason, before_result)
+    with beside("value", no_such_field="field"):
+        actions.override(home().open(name), whole("serial"), field, value, reason, before_result)
     return {}
 
 
@@ -58,25 +81,24 @@ def one_off(name: str) -> Answer:
     with beside("subject"):
         subject = one_line(typed("subject"), 60)
     with beside("subject" if sort == BATTLE else "detail"):
-        actions.one_off(campaign, whole("revision"), sort, subject, typed("detail"))
+        one_offs.one_off(campaign, whole("serial"), sort, subject, typed("detail"))
     if typed("anchor") in VOTES:
-        actions.set_anchor(campaign, view(campaign).revision, typed("anchor"))
+        anchoring.set_anchor(campaign, view(campaign).serial, typed("anchor"))
     return {}
 
 
 @pages.post("/undo")
 def undo(name: str) -> Answer:
     with beside("reason"):
-        actions.undo(home().open(name), whole("revision"), typed("reason"))
+        actions.undo(home().open(name), whole("serial"), typed("reason"))
     return {}
 
 
 @pages.post("/rule")
 def rule(name: str) -> Answer:
+    value = None if typed("void") else typed("value")
     with beside("value"):
-        actions.rule(
-            home().open(name), whole("revision"), whole("number"), None if typed("void") else typed("value")
-        )
+        anchoring.rule(home().open(name), whole("serial"), whole("number"), value, _ask())
     return {}
 
 
@@ -85,10 +107,9 @@ def anchor(name: str) -> Answer:
     """Set only once its reading has been shown, which the form then sends back as `confirmed`."""
     campaign, text = home().open(name), typed("anchor")
     with beside("anchor"):
-        seen = view(campaign)
-        parsed = anchor_for(one_line(text) and text, campaign.setup.play, seen.menu, seen.places[-1].last)
+        parsed = parse_anchor(one_line(text), view(campaign).places[-1].last)
         if typed("confirmed") == text and "show" not in request.args:
-            actions.set_anchor(campaign, whole("revision"), text)
+            anchoring.set_anchor(campaign, whole("serial"), text, _ask())
             return {}
     return shown("tools/anchor_reading.html", text=text, reading=explain(parsed))
 
@@ -96,12 +117,12 @@ def anchor(name: str) -> Answer:
 @pages.post("/move")
 def move(name: str) -> Answer:
     with beside("url", title_too_long="title", too_long="title"):
-        actions.move_thread(home().open(name), whole("revision"), typed("url"), typed("title"))
+        actions.move_thread(home().open(name), whole("serial"), typed("url"), typed("title"))
     return {}
 
 
 @pages.post("/paste")
 def paste(name: str) -> Answer:
     with beside("posts"):
-        actions.paste(home().open(name), typed("posts").encode(errors="replace"))
+        pasting.paste(home().open(name), typed("posts").encode(errors="replace"))
     return {}

@@ -4,13 +4,13 @@ A form is sent by the page's script and answered in JSON, so a refusal leaves th
 answer is `{}` for done, `go` or `reload` for a page, `html` to show in the form, or `error` with its `field`.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeAlias
 
 from flask import abort, current_app, render_template, request
 
-from gm_assist.campaign.campaign import StaleError
+from gm_assist.campaign.campaign import Campaign, StaleError
 from gm_assist.campaign.home import Home
 from gm_assist.i18n import LANGUAGES, translate
 from gm_assist.messages import Message, UserError
@@ -54,6 +54,15 @@ def uploads(name: str) -> Iterator[tuple[str, bytes]]:
 
 def shown(template: str, /, **values: object) -> Answer:
     return {"html": render_template(template, **values)}
+
+
+def regardless(campaign: Campaign, action: Callable[[int], None]) -> None:
+    """For a click that means the same whatever has landed since the page was drawn."""
+    while True:
+        with campaign.transaction() as tx:
+            serial = tx.progress.serial
+        with suppress(StaleError):
+            return action(serial)
 
 
 class FieldError(UserError):

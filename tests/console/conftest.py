@@ -22,7 +22,7 @@ class Table(harness.Table):
     @property
     def draft(self):
         """As the editor has it, which it does while a decision is pending too."""
-        return "\n".join(block.text for block in self.seen.draft.blocks)
+        return self.seen.draft.text if self.seen.draft else ""
 
     def page(self, path="/c/demo", language="en"):
         response = self.client.get(path, headers={"Accept-Language": language})
@@ -31,7 +31,17 @@ class Table(harness.Table):
 
     def send(self, action, **fields):
         path = action if action.startswith("/") else f"/c/demo/{action}"
-        return self.client.post(path, data={"revision": self.seen.revision, **fields}).json
+        return self.client.post(path, data={"serial": self.seen.serial, **self.editor(action), **fields}).json
+
+    def editor(self, action):
+        """What the page's script adds to a form."""
+        draft = self.seen.draft
+        shown = {"base" if action == "draft" else "text": self.draft, "page": (draft and draft.page) or ""}
+        return shown if action in ("draft", "approve") else {}
+
+    def write(self, text):
+        """Above whatever the draft holds."""
+        self.submit("draft", text=f"{text}\n{self.draft}" if self.draft else text)
 
     def submit(self, action, **fields):
         answer = self.send(action, **fields)
@@ -47,8 +57,8 @@ class Table(harness.Table):
         self.until(lambda seen: seen.phase == "waiting" and seen.menu is None)
 
     def secret_key(self):
-        with self.campaign.desk() as desk:
-            return desk.keys.for_ask(desk.referee.open_ask)
+        with self.campaign.transaction() as tx:
+            return tx.draft.parts[-1].name.partition("#")[2]
 
 
 @pytest.fixture(autouse=True)

@@ -119,7 +119,7 @@ def test_a_story_whose_place_goes_is_offered_back(table, show):
     number = table.hear("50")
     tab = show(table)
     tab.get_by_label("Story and AA").first.fill("渾身の一文")
-    actions.rule(table.campaign, table.seen.revision, number, None)
+    actions.rule(table.campaign, table.seen.serial, number, None)
     expect(tab.locator("#rescued textarea")).to_have_value("渾身の一文")
 
 
@@ -163,13 +163,13 @@ def test_a_round_of_combat_on_a_map_laid_out_by_clicking(seat, show):
 
     while table.seen.state.round == 1:
         seen = table.seen
-        expect(main).to_have_attribute("data-revision", str(seen.revision))
+        expect(main).to_have_attribute("data-serial", str(seen.serial))
         if seen.phase == "waiting":
             expect(tab.locator(".piece.acting")).to_have_count(1)
-            table.hear(seen.menu.suggestion, f"player {seen.revision}")
+            table.hear(seen.menu.suggestion, f"player {seen.serial}")
         else:
             tab.locator("#now .primary").click()
-            expect(main).not_to_have_attribute("data-revision", str(seen.revision))
+            expect(main).not_to_have_attribute("data-serial", str(seen.serial))
             expect(tab.locator("[aria-busy]")).to_have_count(0)
     expect(tab.locator("#round")).to_have_text("2")
     assert any("▼ダイス" in post.body for post in table.posts[-8:])

@@ -34,9 +34,9 @@ class Evening:
         return self.main.get_attribute("data-phase")
 
     def moving_on(self, act):
-        revision = self.main.get_attribute("data-revision")
+        revision = self.main.get_attribute("data-serial")
         act()
-        expect(self.main).not_to_have_attribute("data-revision", revision)
+        expect(self.main).not_to_have_attribute("data-serial", revision)
         expect(self.tab.locator("main [aria-busy], main[data-phase=sent]")).to_have_count(0)
 
     def key(self):

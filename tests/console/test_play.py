@@ -115,10 +115,10 @@ def test_an_anchor_is_shown_back_before_it_is_set_and_a_vote_is_tallied(table):
 )
 def test_a_bad_value_is_refused_beside_its_field(table, action, fields, at):
     table.to_a_roll()
-    before = table.seen.revision
+    before = table.seen.serial
     assert table.send(action, **fields)["field"] == at
     assert table.page().select(f"form[action='/c/demo/{action}'] [name={at}]")
-    assert table.seen.revision == before
+    assert table.seen.serial == before
 
 
 def test_a_modifier_shows_in_the_tracker_and_undoing_it_in_public_needs_a_reason(table):

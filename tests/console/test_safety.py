@@ -1,6 +1,6 @@
 import pytest
 
-from gm_assist.campaign import outbox
+from gm_assist.campaign.sending import outbox
 
 PAGES = ["/", "/new", "/shelf", "/audit?campaign=demo", "/simulate", "/c/demo", "/c/demo/log"]
 EXPORTS = [f"/c/demo/log/{kind}" for kind in ("markdown", "wiki", "csv")]
@@ -25,7 +25,7 @@ def test_another_host_is_refused(table, host):
     ],
 )
 def test_a_cross_site_write_is_refused(table, headers):
-    response = table.client.post("/c/demo/approve", data={"revision": table.seen.revision}, headers=headers)
+    response = table.client.post("/c/demo/approve", data={"serial": table.seen.serial}, headers=headers)
     assert (response.status_code, len(table.posts), table.seen.phase) == (403, 1, "draft")
 
 
@@ -77,19 +77,19 @@ def test_a_crash_shows_and_logs_no_key(table, monkeypatch, caplog):
 
 
 def test_a_second_click_or_a_stale_tab_changes_nothing(table):
-    old = table.seen.revision
+    old = table.seen.serial
     table.submit("approve")
     table.to_a_roll()
     before, posts = table.seen, table.posts
     for action in ("approve", "decide", "override", "undo", "pause", "nudge", "reanchor", "story", "recap"):
-        data = {"revision": old, "field": "ターン", "value": "5", "reason": "誤り"}
+        data = {"serial": old, "field": "ターン", "value": "5", "reason": "誤り"}
         assert table.client.post(f"/c/demo/{action}", data=data).status_code == 409, action
-    assert (table.seen.revision, table.posts) == (before.revision, posts)
+    assert (table.seen.serial, table.posts) == (before.serial, posts)
 
 
-@pytest.mark.parametrize("revision", ["", "x", "-1", "9" * 30])
+@pytest.mark.parametrize("serial", ["", "x", "-1", "9" * 30])
 def test_a_form_without_its_revision_is_refused(table, revision):
-    assert table.client.post("/c/demo/approve", data={"revision": revision}).status_code == 400
+    assert table.client.post("/c/demo/approve", data={"serial": revision}).status_code == 400
 
 
 def test_a_form_cannot_name_a_file_on_the_machine(table):

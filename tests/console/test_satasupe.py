@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from gm_assist.campaign import actions
+from gm_assist.campaign.doing import decisions
 from gm_assist.games.satasupe import fields
 from gm_assist.scenarios.sheets import import_bytes
 
@@ -19,10 +19,10 @@ def table(seat):
 @pytest.mark.parametrize("name", ["service.json", "ccfolia.json", "table.txt"])
 def test_an_import_is_shown_before_it_is_applied(table, name):
     data = (SAMPLES / name).read_bytes()
-    read, before = import_bytes(data, name), table.seen.revision
+    read, before = import_bytes(data, name), table.seen.serial
     names = [*(sheet.name for sheet in read.characters), *read.tables]
     shown = BeautifulSoup(table.submit("import", file=(BytesIO(data), name), reason="追加")["html"], "lxml")
-    assert all(each in shown.text for each in names) and table.seen.revision == before
+    assert all(each in shown.text for each in names) and table.seen.serial == before
     digest = shown.input["value"]
     table.submit("import", text=data.decode(), confirmed=digest, agreed=digest, reason="追加")
     state = table.seen.state
@@ -61,7 +61,7 @@ def test_several_are_imported_as_enemies_all_together_or_not_at_all(table, monke
 
 def test_the_tracker_shows_items_and_who_is_dying(table):
     table.until(lambda seen: seen.phase == "decision" and seen.question.key == "scene")
-    table.do(actions.decide, "鉄心:瀕死")
+    table.do(decisions.decide, "鉄心:瀕死")
     tracker = table.page(language="ja").select_one("#tracker").text
     assert "救急箱" in tracker and "瀕死" in tracker
 

@@ -1,78 +1,85 @@
-// The draft's story boxes: saved as they are typed, fed from the shelf, and never lost.
+// The draft's editor: a plain text box over a backdrop that marks its lines, with each note beside its line.
 
-import { inTurn, onceTypingPauses, page, post, showProblem } from "./forms.js";
+import { showProblem } from "./forms.js";
+import { Synced } from "./synced.js";
 
-const STORY = "textarea[data-save]";
-const rescued = document.getElementById("rescued");
-const RETRY = 1000; // milliseconds
-const written = new Set();
-const sent = new WeakMap(); // by box, its text as it was last approved or discarded
-let lastUsed;
+const byId = (id) => document.getElementById(id);
+const holder = byId("draft-text");
+const backdrop = holder.querySelector(".backdrop");
+const NOTE_GAP = 4; // pixels
 
-// Prose wraps. AA, known by its runs of spaces, scrolls sideways, and then needs room for the scroll bar.
-function fit(box) {
-  box.classList.toggle("wrapped", !/[ 　]{2}/.test(box.value));
-  box.rows = box.value.split("\n").length;
-  box.rows += Math.ceil((box.scrollHeight - box.clientHeight) / parseFloat(getComputedStyle(box).lineHeight));
+export const draft = new Synced(holder, paint);
+new Synced(byId("private-notes"));
+
+// The server's marks are for the text that it last saw. This gives each line's number there, if it has one.
+function numbersThen(lines) {
+  const old = draft.serverText.split("\n");
+  const most = Math.min(old.length, lines.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === lines[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === lines.at(-1 - tail)) tail++;
+  const shift = old.length - lines.length;
+  return lines.map((_, at) => (at >= lines.length - tail ? at + 1 + shift : at <= head || !shift ? at + 1 : 0));
 }
 
-function save(box) {
-  inTurn(async () => {
-    if (!box.isConnected) return;
-    const answer = await post(box.dataset.save, new FormData(box.form));
-    showProblem(box.form, answer.field ? answer : {});
-    if (answer.offline) onceTypingPauses(box, () => save(box), RETRY);
-    else await page.refresh();
-  });
-}
-
-function edited(box) {
-  written.add(box);
-  fit(box);
-  onceTypingPauses(box, () => save(box));
-}
-
-// After the page has changed. A story whose place has gone from the draft is offered back.
-export function tend() {
-  document.querySelectorAll(STORY).forEach(fit);
-  for (const box of [...written].filter((box) => !box.isConnected)) {
-    written.delete(box);
-    if (!box.value.trim() || box.value === sent.get(box)) continue;
-    const kept = rescued.querySelector("textarea");
-    kept.value = (rescued.hidden ? "" : `${kept.value}\n\n`) + box.value;
-    rescued.hidden = false;
+function paint() {
+  const lines = draft.box.value.split("\n");
+  const numbers = numbersThen(lines);
+  const rows = lines.map((line) => Object.assign(document.createElement("div"), { textContent: line }));
+  const rowOf = new Map(rows.map((row, at) => [numbers[at], row]));
+  for (const [kind, first, last] of JSON.parse(holder.dataset.marks)) {
+    for (let line = Math.max(first, 1); line <= last; line++) rowOf.get(line)?.classList.add(`is-${kind}`);
   }
+  for (const [line, runs] of Map.groupBy(JSON.parse(holder.dataset.eaten), ([line]) => line)) {
+    if (rowOf.has(line)) markSpaces(rowOf.get(line), runs);
+  }
+  backdrop.replaceChildren(...rows);
+  // Prose wraps. AA, known by its runs of spaces, scrolls sideways.
+  backdrop.parentElement.classList.toggle("wrapping", !/[ 　]{2}/.test(draft.box.value));
+  byId("unsaved").hidden = !draft.isDirty;
+  placeNotes(rowOf);
+}
+
+function markSpaces(row, runs) {
+  const signs = [...row.textContent]; // the server counts code points
+  let done = 0;
+  row.replaceChildren();
+  for (const [, start, stop] of runs) {
+    const mark = Object.assign(document.createElement("mark"), { textContent: signs.slice(start, stop).join("") });
+    row.append(signs.slice(done, start).join(""), mark);
+    done = stop;
+  }
+  row.append(signs.slice(done).join(""));
+}
+
+function placeNotes(rowOf) {
+  const list = byId("notes");
+  let free = 0;
+  for (const note of [...list.children].sort((a, b) => a.dataset.line - b.dataset.line)) {
+    const top = Math.max(free, rowOf.get(Number(note.dataset.line))?.offsetTop ?? 0);
+    note.style.top = `${top}px`;
+    free = top + note.offsetHeight + NOTE_GAP;
+  }
+  list.style.setProperty("--height", `${free}px`);
 }
 
 function insert(art) {
-  const box = lastUsed?.isConnected ? lastUsed : document.querySelector(STORY);
+  const { box } = draft;
   box.focus();
   const [before, after] = [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
   const text = (/[^\n]$/.test(before) ? "\n" : "") + art + (after.startsWith("\n") ? "" : "\n");
   document.execCommand("insertText", false, text); // unlike setRangeText, it can be undone with Ctrl+Z
 }
 
-// The boxes take typing before this script has loaded.
-[...document.querySelectorAll(STORY)].filter((box) => box.value !== box.defaultValue).forEach(edited);
-document.addEventListener("input", ({ target }) => target.matches(STORY) && edited(target));
-document.addEventListener("focusin", ({ target }) => {
-  if (target.matches(STORY)) lastUsed = target;
+byId("draft").addEventListener("formdata", ({ formData }) => {
+  formData.set("text", draft.box.value);
+  formData.set("page", draft.page);
 });
-document.addEventListener("done", ({ target, detail: body }) => {
-  for (const box of written) {
-    if (target.id === "draft") sent.set(box, body.get(box.name));
-    if (target.id === "do-discard") sent.set(box, box.value);
-  }
-});
+draft.box.addEventListener("input", () => showProblem(byId("draft"), {}));
 document.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-insert]")) {
-    target.closest("dialog").close();
-    insert(target.closest("figure").querySelector(".aa").textContent);
-  }
-  if (target.matches("#rescued button")) rescued.hidden = true;
+  if (!target.matches("[data-insert]")) return;
+  target.closest("dialog").close();
+  insert(target.closest("figure").querySelector(".aa").textContent);
 });
-addEventListener("resize", tend);
-addEventListener("pagehide", () => {
-  const box = [...written].find((box) => box.isConnected && box.value !== box.defaultValue);
-  if (box) navigator.sendBeacon(box.dataset.save, new FormData(box.form));
-});
+addEventListener("resize", paint);
+paint();

@@ -36,7 +36,7 @@ export function showProblem(form, { error, field }, takeFocus) {
   }
   if (!error) return;
   const control = field && form.querySelector(`:is(input, select, textarea)[name="${CSS.escape(field)}"]`);
-  const holder = control?.closest(".field") ?? (field || form.closest("dialog") ? form : null);
+  const holder = control?.closest(".field") ?? (field || form.closest("dialog, [data-holds-problem]") ? form : null);
   if (!holder) return announce(error);
   const problem = document.createElement("p");
   Object.assign(problem, { className: "problem", id: `problem-${crypto.randomUUID()}`, role: "alert", textContent: error });
@@ -71,8 +71,8 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
-  if (form.ariaBusy) return;
-  const body = new FormData(form, submitter); // now, with the revision that the GM is looking at
+  if (form.ariaBusy && !("repeats" in form.dataset)) return;
+  const body = new FormData(form, submitter); // now, with the serial number that the GM is looking at
   for (const element of [form, submitter]) element?.setAttribute("aria-busy", "true");
   onceTypingPauses(form, () => {});
   announce(null);
@@ -100,7 +100,7 @@ document.addEventListener("change", ({ target: { form } }) => {
 
 export function fill(form, values) {
   for (const [name, value] of Object.entries(values)) {
-    form.elements[name].value = value;
+    form.elements[name][typeof value === "boolean" ? "checked" : "value"] = value;
     form.elements[name].dispatchEvent(new Event("change", { bubbles: true }));
   }
 }
@@ -127,7 +127,7 @@ document.addEventListener("click", (event) => {
   if (!button) return;
   const { open: dialog, fill: values, copy: copied } = button.dataset;
   // The second click of a double click would land on whatever the first brought up.
-  if (event.detail > 1 && button.form && button.type === "submit") event.preventDefault();
+  if (event.detail > 1 && button.form && button.type === "submit" && !("repeats" in button.form.dataset)) event.preventDefault();
   else if (dialog) open(document.getElementById(dialog), JSON.parse(values ?? "{}"));
   else if (values) fill(button.form, JSON.parse(values));
   else if (copied) copy(button);

@@ -3,7 +3,7 @@ import { inTurn, page, post, showProblem } from "./forms.js";
 
 let lastPlace;
 
-// Each waits its turn and reads the revision only then, so none is lost while another is on its way.
+// Each waits its turn, so none is lost while another is on its way.
 function apply({ brush, place, reason }) {
   inTurn(async () => {
     const form = document.getElementById("layout");

@@ -3,6 +3,8 @@
 
 const SCRIPTED = new Set(["open", "aria-invalid", "aria-describedby", "aria-busy"]);
 
+const CHOSEN = new Set(["checked", "selected"]);
+
 const isOwn = (node) => node.hasAttribute?.("data-own");
 const keyOf = (node) =>
   [node.nodeName, ...["id", "name", "action"].map((name) => node.getAttribute?.(name))].join() +
@@ -17,6 +19,7 @@ export function morph(old, fresh) {
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (SCRIPTED.has(name) || value === old.getAttribute(name)) continue;
+    if (CHOSEN.has(name) && old.closest("dialog[open]")) continue; // a new default would undo the GM's choice
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }

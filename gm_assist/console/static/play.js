@@ -1,10 +1,10 @@
 // Keeps the play page up to date, and gives its next action a key.
 
 import { call, mark } from "./alerts.js";
-import { tend } from "./editor.js";
+import { draft } from "./editor.js";
 import "./map.js";
-import { announce, fill, inTurn, page } from "./forms.js";
-import { morph, parse } from "./morph.js";
+import { announce, fill, inTurn, showProblem } from "./forms.js";
+import { redraw } from "./redraw.js";
 
 const main = document.getElementById("main");
 const RETRY = 1000; // milliseconds
@@ -26,28 +26,34 @@ function tick() {
 
 function settle() {
   tick();
-  tend();
   mark(main.dataset.need);
 }
 
-async function refresh() {
-  const response = await fetch(location.href);
-  const fresh = parse(await response.text());
-  if (!response.ok) throw new Error(fresh.querySelector("main p").textContent);
-  const focused = document.activeElement;
-  morph(main, fresh.getElementById("main"));
-  if (!focused.isConnected) byId("now").focus({ preventScroll: true });
+document.addEventListener("redrawn", () => {
   const said = byId("toast").firstElementChild.textContent;
-  if (said && [byId("notice"), byId("trouble")].some((banner) => banner?.textContent.includes(said))) announce(null);
+  const banners = [byId("notice"), byId("trouble")];
+  if (said && banners.some((banner) => banner?.textContent.includes(said))) announce(null);
+  if (focused && !focused.isConnected) byId("now").focus({ preventScroll: true });
   settle();
+});
+
+let focused;
+document.addEventListener("focusin", ({ target }) => (focused = target));
+
+// A refusal is about the state that it met, so it goes when that does.
+function forgetProblems() {
+  announce(null);
+  main.querySelectorAll("form:not(dialog *)").forEach((form) => showProblem(form, {}));
 }
-page.refresh = () => refresh().catch(() => {}); // the pulse reports a console that has stopped
+document.addEventListener("done", forgetProblems);
 
 async function catchUp(stamp) {
   if (stamp === main.dataset.stamp) return;
-  const { need, revision } = main.dataset;
-  await refresh();
-  if (main.dataset.need && (main.dataset.need !== need || main.dataset.revision !== revision)) call(main.dataset.need);
+  const { need, serial } = main.dataset;
+  await redraw();
+  const hasMovedOn = main.dataset.need !== need || main.dataset.serial !== serial;
+  if (hasMovedOn) forgetProblems();
+  if (hasMovedOn && main.dataset.need) call(main.dataset.need);
 }
 
 async function follow() {
@@ -72,12 +78,16 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat) return;
   const { form } = event.target;
   if (event.target.matches("dialog *, #written *")) form?.requestSubmit();
-  else if (!document.querySelector("dialog[open]")) (event.shiftKey ? byId("by-hand") : (byId("approve") ?? byId("accept")))?.click();
+  else if (document.querySelector("dialog[open]") || event.target.matches("#private-notes *")) return;
+  else if (event.shiftKey) (byId("by-hand") ?? byId("approve"))?.click();
+  else if (byId("approve") || byId("accept")) (byId("approve") ?? byId("accept")).click();
+  // Typed so fast that the button has not come up yet.
+  else if (event.target === draft.box && draft.box.value.trim() && !byId("run")) byId("draft").requestSubmit();
 });
 
 // A tool's work shows in the draft, which in a narrow window is far above the tools.
 document.addEventListener("done", ({ target }) => {
-  if (target.matches("dialog *, #toolbox *, #draft")) requestAnimationFrame(() => scrollTo(0, 0));
+  if (target.matches("dialog:not(#counter, #table, #set-value) *, #toolbox *, #draft")) requestAnimationFrame(() => scrollTo(0, 0));
 });
 
 // The override's value starts as the chosen field's, with its choices at hand.

@@ -9,7 +9,7 @@ from flask import Blueprint, request
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing import actions
 from gm_assist.campaign.view import View, view
-from gm_assist.console.web import Answer, beside, home, shown, t, typed, uploads, whole
+from gm_assist.console.web import Answer, beside, home, regardless, shown, t, typed, uploads, whole
 from gm_assist.games.satasupe.rules.diorama import IN_CELLS, ON_EDGES, Cell, Thing
 from gm_assist.games.satasupe.rules.scene import TRACK
 from gm_assist.games.satasupe.rules.sheets import Side
@@ -75,7 +75,7 @@ def _outlook(state: State, actor: str | None) -> Outlook | None:
 def lay(name: str) -> Answer:
     """`brush` is what the form offers: `cell:<thing>`, `edge:<thing>` or `piece:<field>`."""
     campaign, (sort, _, what) = home().open(name), typed("brush").partition(":")
-    with beside("place", reason_needed="reason", too_long="reason"):
+    with beside("place", too_long="reason"):
         diorama = _state(campaign).diorama
         cell, side = diorama.locate(typed("place"))
         if sort == "edge" and not side:
@@ -88,7 +88,7 @@ def lay(name: str) -> Answer:
             there = [str(thing) for thing in diorama.at(cell)]
             things = [each for each in there if each != what] if what in there else [*there, what]
             field, value = f"マス・{cell}", "、".join(things) if things and what != "なし" else "なし"
-        actions.override(campaign, whole("revision"), field, value, typed("reason"))
+        regardless(campaign, lambda serial: actions.override(campaign, serial, field, value, typed("reason")))
     return {}
 
 
@@ -113,10 +113,10 @@ def take_in(name: str) -> Answer:
     if typed("confirmed") != digest or "show" in request.args:
         lines = [line for each in read for line in summary(each)]
         return shown("satasupe/imported.html", digest=digest, summary=lines, doubts=doubts)
-    with beside("text", reason_needed="reason", too_long="reason", agree_first="agreed"):
+    with beside("text", too_long="reason", agree_first="agreed"):
         if doubts and typed("agreed") != digest:
             raise UserError("map.agree_first")
-        actions.override_all(campaign, whole("revision"), changes, typed("reason"))
+        actions.override_all(campaign, whole("serial"), changes, typed("reason"))
     return {}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gm_assist.campaign import actions
+from gm_assist.campaign.doing import actions
 from gm_assist.games.satasupe.cards import spell_sheet, spell_table
 from gm_assist.games.satasupe.rules.sheets import Sheet, Weapon
 from gm_assist.games.satasupe.rules.tables import Table
