@@ -116,13 +116,14 @@ class Leeway:
         ]
         ids = {post.id for post in unclear}
         strict = replace(self.case, doubt=lambda post, _: self.plain(post) or _NOTHING)
-        counted = [entry for entry in strict.resolution.counted if entry[0] not in unclear]
-        counted = [(post, fold(str(value))) for post, value in counted if post.number <= last.number]
-        least = Counter(value for post, value in counted if post.id not in ids)
-        most, tally = (
-            Counter(value for _, value in counted),
-            {fold(value): votes for value, votes in move.tally},
-        )
+        plain = [
+            (post, fold(str(value)))
+            for post, value in strict.resolution.counted
+            if post not in unclear and post.number <= last.number
+        ]
+        least = Counter(value for post, value in plain if post.id not in ids)
+        most = Counter(value for _, value in plain)
+        tally = {fold(value): votes for value, votes in move.tally}
         return tally.get(fold(move.value)) == max(tally.values()) and all(
             least[value]
             <= tally.get(value, 0)

@@ -147,16 +147,17 @@ class Walk:
         keyed = ask.kind == "roll" or ask.seal or (outcome and outcome.ask and outcome.ask.roll)
         roll = self._new_roll(ask, post.at) if keyed else None
         self.after_gap &= not keyed
-        self.open[fold(ask.name)] = Open(*self._with_reader(ask, post, roll), self.last_winner)
+        ask, read = self._with_reader(ask, post)
+        self.open[fold(ask.name)] = Open(ask, post, roll, read, self.last_winner)
 
-    def _with_reader(self, ask: Ask, post: GamePost, roll: AuditedRoll | None) -> tuple[Any, ...]:
+    def _with_reader(self, ask: Ask, post: GamePost) -> tuple[Ask, Reader]:
         if ask.own:
             own = recovered(ask, post.at.post.body)
-            return with_labels(ask, own), post, roll, own_reader(with_labels(ask, own), own)
+            return with_labels(ask, own), own_reader(with_labels(ask, own), own)
         if self.replay.referee:
-            return ask, post, roll, game_reader(self.replay.referee, ask)
+            return ask, game_reader(self.replay.referee, ask)
         read, tied = general_reader(ask), self.runoff
-        return ask, post, roll, lambda reply: within(tied, read(reply))
+        return ask, lambda reply: within(tied, read(reply))
 
     def _new_roll(self, ask: Ask, at: At) -> AuditedRoll:
         number = ask.roll or (self.rolls[-1].number + 1 if self.rolls else 1)

@@ -155,7 +155,8 @@ def read_post(body: str, thread: int = 0, whole_draft: bool = False) -> list[Fou
 
 
 def _begin(opening: re.Match[str], lines: list[_Line], at: int) -> tuple[list[Item], int]:
-    house, settings = [], []
+    house: list[str] = []
+    settings: list[tuple[str, str]] = []
     for end in range(at + 1, len(lines)):
         text = fold(lines[end].text)
         if keys := _OPENING_KEYS.fullmatch(text):

@@ -26,9 +26,9 @@ def _fields(item: Item) -> tuple[object, ...]:
             options = (f"{option.mark}={option.label}" for option in item.options)
             return "own" if item.own else "ask", item.subject, item.anchor, *terms, *options
         case moves.Settle():
-            named = item.ask, item.value, item.count, item.key, item.mark
+            result = item.ask, item.value, item.count, item.key, item.mark, item.comma
             tally = (f"{value}={votes}" for value, votes in item.tally)
-            return "settle", *named, item.comma, *(cite.value for cite in item.taken), *tally, *_rulings(item)
+            return "settle", *result, *(cite.value for cite in item.taken), *tally, *_rulings(item)
         case moves.Cancel():
             return "cancel", item.ask, item.key, *item.tied, *_rulings(item)
         case moves.Decided():
