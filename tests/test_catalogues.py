@@ -20,6 +20,8 @@ def test_both_languages_have_the_same_entries_and_placeholders(area):
         {key: placeholders(text) for key, text in catalogue(language, area).items()}
         for language in ("en", "ja")
     )
+    if area == "campaign":  # a stored note comes in both languages, and each catalogue picks its own
+        assert (english.pop("noted"), japanese.pop("noted")) == ({"en"}, {"ja"})
     assert english == japanese
 
 

@@ -152,14 +152,14 @@ def test_undoing_a_published_decision_asks_it_again(table):
     table.do(actions.undo, "選び間違い")
     assert table.status["decision"]["options"] == options
     table.decide("2")
-    assert f"判定{key}の出目" in table.draft
+    assert f"{key}回目の出目をそのまま" in table.draft
     table.finish()
 
 
 @pytest.mark.parametrize(
     ("one_off", "answer", "shown"),
     [
-        (("判定", "鍵開け", "４５％"), "10", " 45 "),
+        (("判定", "鍵開け", "４５％"), "10", " 45　"),
         (("投票", "夕食", "肉, 魚"), "魚で", "「魚」"),
         (("自由安価", "剣の名前", ""), "星砕き!ninja", "「星砕き！ninja」"),
         (("ダイス", "落石", "2D6 + 1 >= 7"), "3", "落石"),

@@ -13,6 +13,7 @@ import pytest
 from gm_assist.campaign.sending import outbox
 from gm_assist.cli import commands
 from gm_assist.practice.board import PracticeBoard
+from gm_assist.thread.trips import trip
 from tests.harness import CAVE
 
 
@@ -20,6 +21,7 @@ from tests.harness import CAVE
 def board(request):
     with PracticeBoard(request.param) as board:
         board.url = board.create_thread("【安価】洞穴", "はじめます")
+        board.family = {"dat": "0ch"}.get(request.param, request.param)
         yield board
 
 
@@ -51,7 +53,7 @@ def test_a_whole_campaign_by_commands(cli, started, status):
     for roll in now["rolls"]:
         assert (posts[roll["reply"]].body, roll["hidden"]) == ("37で", int(roll["key"][:2]))
         assert roll["total"] == ((roll["hidden"] + 37) % 100 or 100)
-        assert "▼封印" in posts[roll["asked_at"]].body
+        assert posts[roll["asked_at"]].trip == trip(roll["key"], started.family)
     result = cli("audit", started.url, "--dungeon", CAVE, "--json", "--html", "report.html")
     report = json.loads(result.stdout)
     assert (result.exit_code, report["verdict"], report["scope"]) == (0, "verified", "replayed")
@@ -144,7 +146,7 @@ def test_the_demo_repeats_by_seed_and_its_files_audit(cli, protocol, file):
     words = "demo", "--auto", "--dungeon", "tutorial", "--board", protocol, "--seed", 2, "--out"
     final = json.loads(cli(*words, "a", "--json").stdout)
     assert (final["phase"], final["waits"] >= len(final["rolls"]) > 0) == ("finished", True)
-    assert cli(*words, "b").stdout.count("▼署名") == final["gm_posts"]
+    assert cli(*words, "b").stdout.count("：GM ◆") == final["gm_posts"]
     data = Path("a", file).read_bytes()
     assert data == Path("b", file).read_bytes()
     assert cli("audit", "-", stdin=data).exit_code == 0
@@ -164,12 +166,12 @@ def test_output_survives_a_cp932_console_a_japanese_path_and_any_time_zone():
     words = "-m", "gm_assist", "--lang", "ja"
     awkward = {"PYTHONIOENCODING": "cp932", "PYTHONUTF8": "0", "TZ": "Pacific/Kiritimati"}
     demo = "demo", "--auto", "--dungeon", "tutorial", "--seed", "1", "--out"
-    assert "▼終幕" in program(*words, *demo, "表 ソ", **awkward).stdout.decode("cp932")
+    assert "お付き合いありがとうございました" in program(*words, *demo, "表 ソ", **awkward).stdout.decode("cp932")
     program(*words, *demo, "plain", TZ="America/Los_Angeles")
     data = Path("表 ソ/thread-1.txt").read_bytes()
     assert data == Path("plain/thread-1.txt").read_bytes()
     Path("絵文字.txt").write_bytes(data.replace(b"<>GM<>", b"<>&#128512;<>"))
-    assert "▼終幕" in program(*words, "read", "絵文字.txt", **awkward).stdout.decode("cp932")
+    assert "お付き合いありがとうございました" in program(*words, "read", "絵文字.txt", **awkward).stdout.decode("cp932")
     assert "😀" in program(*words, "read", "絵文字.txt", "--json", **awkward).stdout.decode()
     assert "検証済み" in program(*words, "audit", "絵文字.txt", **awkward).stdout.decode("cp932")
 
