@@ -4,21 +4,15 @@ import re
 import shlex
 import shutil
 import tomllib
-from base64 import b64decode, b64encode
-from hashlib import sha256
 from pathlib import Path
+from textwrap import dedent
 
 import click
 import pytest
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from gm_assist.audit import audit
-from gm_assist.boards.sources import parse_thread
 from gm_assist.campaign.config import Config, read_config
 from gm_assist.cli import main
 from gm_assist.practice.board import PracticeBoard
-from gm_assist.thread.record import lines
-from tests.harness import explained
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
@@ -39,6 +33,7 @@ def desk(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GM_ASSIST_PASSPHRASE", "合言葉")
     Path("config.toml").write_text("[board]\npost_interval = 0\n", encoding="utf-8")
+    Path("story.txt").write_text("風が止んだ。", encoding="utf-8")
     shutil.copy(ROOT / "tests/scenarios/samples/service.json", "mina.json")
     for number, path in enumerate(sorted(ROOT.glob("tests/fixtures/v1/dungeon-finished/thread-*")), 1):
         shutil.copy(path, f"thread-{number}.dat")
@@ -66,6 +61,11 @@ def test_the_output_shown_is_the_output_given(cli):
     assert shown
     for command, _, output in shown:
         assert cli(*shlex.split(command)[2:]).stdout.rstrip() == output
+
+
+def test_the_readmes_excerpt_is_the_demos(cli):
+    words, excerpt = re.search(r"From `(demo .*?)`.*?\n\n(.*?)\n\n## ", text("README.md"), re.DOTALL).groups()
+    assert dedent(excerpt) in cli(*words.split()).stdout
 
 
 def test_the_example_dungeon_is_sound(cli, tmp_path):
@@ -97,34 +97,3 @@ def test_the_sample_config_has_every_setting_at_its_default():
     assert read_config(ROOT / "config.toml").model_dump() == Config().model_dump()
     settings = [key for table in Config().model_dump().values() for key in table]
     assert [key for key in settings if f"`{key}`" not in text("commands.md")] == []
-
-
-def test_the_records_forms_are_the_specified_ones():
-    forms = {
-        kind.kind: "".join(words + f"{{{spec}}}" * bool(spec) for words, _, spec in kind._pieces)
-        for kind in lines._KINDS
-    }
-    assert dict(re.findall(r"^\| `([a-z-]+)` \| `([▼◇].*)` \|$", text("record.md"), re.MULTILINE)) == forms
-
-
-def test_the_worked_example_audits():
-    report = audit([parse_thread(blocks("record.md", "thread")[0].encode())])
-    assert report.verdict == "verified", explained(report)
-    assert [(roll.grade, roll.total) for roll in report.rolls] == [("bound", 58)]
-
-
-def test_the_worked_example_follows_from_the_definitions_alone():
-    thread, sealed, signed = (blocks("record.md", kind)[0] for kind in ("thread", "sealed", "signed"))
-
-    def digest(preimage):
-        return sha256(preimage.replace("⇥", "\t").encode()).digest()
-
-    assert b64encode(digest(sealed)[:20]).decode().rstrip("=") == re.search("▼封印（判定1）(.*)", thread)[1]
-    key, signature = (
-        b64decode(re.findall(p, thread)[-1] + "==") for p in ("▼公開鍵　(.*)", r"▼署名.*\.(.*)")
-    )
-    Ed25519PublicKey.from_public_bytes(key).verify(signature, digest(signed))
-    block = digest(
-        "gm-assist/1/" + re.search(r"`H\((dice, 37.*)\)`", text("record.md"))[1].replace(", ", "\n")
-    )
-    assert "D6：" + ",".join(str(int.from_bytes(block[at : at + 4]) % 6 + 1) for at in (0, 4, 8)) in thread

@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-MODULES = ("reading", "finding", "replies", "growth", "playing", "simulating", "dice")
+MODULES = ("reading", "finding", "replies", "growth", "playing", "summary", "simulating", "dice")
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(errors="replace")

@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
-from gm_assist.campaign.listening import act_on_posts, take_update
 
+from gm_assist.campaign.reading.fetching import take_update
 from gm_assist.cli.rehearsal import staged
 from tests.bench.reading import fastest, ratio
 from tests.harness import table_at
@@ -30,13 +30,11 @@ def times_to_draft(folder, scenario, seed):
         while (seen := table.seen).phase != "finished":
             if seen.phase == "waiting":
                 table.answer(seen)
-                with table.campaign.desk() as desk:
-                    address, cursor = desk.address, desk.place.cursor
+                with table.campaign.transaction() as tx:
+                    address, cursor = tx.address, tx.place.cursor
                 update, start = table.home.client().fetch(address, cursor), time.perf_counter()
-                with table.campaign.desk() as desk:
-                    take_update(desk, update)
-                with table.campaign.desk() as desk:
-                    act_on_posts(desk)
+                with table.campaign.transaction() as tx:
+                    take_update(tx, update)
                 yield seen.turn, (time.perf_counter() - start) * 1000
                 if table.seen.phase == "waiting":
                     continue
@@ -79,7 +77,7 @@ def command_rows(folder):
     run = partial(command, "-m", "gm_assist")
     threads, seed = twenty_turns(folder)
     lines = threads[0].read_bytes().splitlines(keepends=True)
-    (folder / "opening.txt").write_bytes(b"".join(lines[:2]))
+    (folder / "opening.txt").write_bytes(b"".join(lines[:3]))
     audits = fastest(run("audit", *threads), run("audit", folder / "opening.txt"), rounds=5)
     demos = [
         fastest(run("demo", "--auto", "--seed", seed, "--board", b), rounds=1)[0]

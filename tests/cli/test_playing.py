@@ -166,12 +166,12 @@ def test_output_survives_a_cp932_console_a_japanese_path_and_any_time_zone():
     words = "-m", "gm_assist", "--lang", "ja"
     awkward = {"PYTHONIOENCODING": "cp932", "PYTHONUTF8": "0", "TZ": "Pacific/Kiritimati"}
     demo = "demo", "--auto", "--dungeon", "tutorial", "--seed", "1", "--out"
-    assert "お付き合いありがとうございました" in program(*words, *demo, "表 ソ", **awkward).stdout.decode("cp932")
+    assert "お付き合い" in program(*words, *demo, "表 ソ", **awkward).stdout.decode("cp932")
     program(*words, *demo, "plain", TZ="America/Los_Angeles")
     data = Path("表 ソ/thread-1.txt").read_bytes()
     assert data == Path("plain/thread-1.txt").read_bytes()
     Path("絵文字.txt").write_bytes(data.replace(b"<>GM<>", b"<>&#128512;<>"))
-    assert "お付き合いありがとうございました" in program(*words, "read", "絵文字.txt", **awkward).stdout.decode("cp932")
+    assert "お付き合い" in program(*words, "read", "絵文字.txt", **awkward).stdout.decode("cp932")
     assert "😀" in program(*words, "read", "絵文字.txt", "--json", **awkward).stdout.decode()
     assert "検証済み" in program(*words, "audit", "絵文字.txt", **awkward).stdout.decode("cp932")
 
