@@ -1,4 +1,4 @@
-"""What goes into a campaign's まとめ: the GM's posts, the replies that counted, and those that the GM added."""
+"""What goes into a まとめ: the GM's posts, the replies that counted, and those that the GM added."""
 
 from collections import defaultdict
 

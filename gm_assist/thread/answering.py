@@ -70,7 +70,7 @@ def own_reader(ask: Ask, own: OwnAsk) -> Reader:
 
 
 def game_reader(referee: Referee, ask: Ask) -> Reader:
-    """For the game's open ask. Its options are those that were published, whatever the game would list now."""
+    """For the game's open ask. Its options are the published ones, whatever the game would list now."""
     question, run, tied = referee.question, referee.run, referee.position.runoff
     if not isinstance(question, Choose) or ask.kind != "choice":
         return general_reader(ask)

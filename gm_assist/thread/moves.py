@@ -1,4 +1,4 @@
-"""What someone did, and the working that follows from it, as values. A record spells them; a store keeps them.
+"""What someone did, and the working that follows, as values. A record spells them; a store keeps them.
 
 Each class names itself in `tag`. That is what is stored, so a class may be renamed and its tag may not.
 """

@@ -29,7 +29,7 @@ def without_brackets(text: str) -> str:
 
 
 def one_line(text: str, longest: int = 400) -> str:
-    """For a line of the record: no break, no link for a board to rewrite, no numbers parted by spaces alone."""
+    """For the record: no line break, no link for a board to rewrite, no numbers parted by spaces alone."""
     if len(text) > longest:
         raise UserError("campaign.too_long", most=longest)
     text = " ".join(text.encode(errors="replace").decode().split())

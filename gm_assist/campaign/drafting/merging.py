@@ -23,7 +23,7 @@ def is_like(line: str, others: Iterable[str], least: float = _ALIKE) -> bool:
 
 
 def merge(base: list[str], edited: list[str], new: list[str], keep_last: int = 0) -> Merged:
-    """`edited` and `new` both come from `base`. What the GM wrote stays above `new`'s last `keep_last` lines."""
+    """`edited` and `new` both come from `base`. The GM's lines stay above `new`'s last `keep_last`."""
     if edited in (base, new):
         return Merged(new, [])
     kept: set[int] = set()

@@ -230,7 +230,7 @@ class Pager:
         return [each.item for each in found]
 
     def _guard_keys(self, post: _Post) -> None:
-        """No key goes out early, as it would if the GM kept a copy of a result that has since been withdrawn."""
+        """No key goes out early, as it would if the GM kept a copy of a result that was then withdrawn."""
         tx = self.tx
         still_open = [
             ask for ask in tx.published.open_asks if ask.roll and ask in tx.referee.position.open_asks

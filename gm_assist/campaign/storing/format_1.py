@@ -77,7 +77,8 @@ def _move(lines: list[str]) -> Any:
             replace(option, label=typed.get(option.label, option.label)) for option in move.options
         )
         move = replace(move, options=options, number=1)
-    names = (name for name in ("subject", "answer", "name", "value", "reason") if name in getattr(move, "__slots__", ()))
+    slots = getattr(move, "__slots__", ())
+    names = (name for name in ("subject", "answer", "name", "value", "reason") if name in slots)
     changes = {name: typed.get(getattr(move, name), getattr(move, name)) for name in names}
     return replace(move, **changes) if move and changes else move
 

@@ -41,7 +41,8 @@ MIGRATIONS: list[list[str | Callable[["Store"], None]]] = [
         "CREATE TABLE scenarios (seq INTEGER PRIMARY KEY, data TEXT NOT NULL)",
         "CREATE TABLE ours (seq INTEGER PRIMARY KEY, thread INT NOT NULL, sign INT NOT NULL, data TEXT)",
         "CREATE INDEX ours_by_sign ON ours (sign)",
-        "CREATE TABLE pages (id INTEGER PRIMARY KEY AUTOINCREMENT, place REAL NOT NULL, unused INT, data TEXT)",
+        "CREATE TABLE pages (id INTEGER PRIMARY KEY AUTOINCREMENT,"
+        " place REAL NOT NULL, unused INT, data TEXT)",
         "CREATE INDEX pages_in_order ON pages (unused, place)",
         _from_format_1,
         "DROP INDEX journal_by_state",

@@ -8,7 +8,12 @@ from gm_assist.cli.output import json_option
 @click.command("demo")
 @click.option("--game", type=click.Choice(["dungeon", "satasupe", "free"]), default="dungeon")
 @click.option("--dungeon", metavar="FILE_OR_NAME", help="Rehearse this scenario instead of the game's own.")
-@click.option("--board", "protocol", type=click.Choice(["shitaraba", "dat"]), help="Default: shitaraba, or dat for the free game.")
+@click.option(
+    "--board",
+    "protocol",
+    type=click.Choice(["shitaraba", "dat"]),
+    help="Default: shitaraba, or dat for the free game.",
+)
 @click.option("--seed", type=int, help="Play the same campaign each time.")
 @click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="A house rule, such as play.pace=classic."

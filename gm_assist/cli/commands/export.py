@@ -17,7 +17,7 @@ import click
 def command(name: str, kind: str, out: Path | None) -> None:
     """Write a campaign's log: its rolls and published posts.
 
-    html is the まとめ page, status a sheet for a wiki, and scenarios the one file that `audit --dungeon` takes.
+    html is the まとめ page, status a sheet for a wiki, and scenarios one file for `audit --dungeon`.
     """
     from gm_assist.campaign.exports import export
     from gm_assist.cli.campaigns import open_home
