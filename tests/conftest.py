@@ -13,6 +13,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=30, help="How often the crash test kills the program.")
+    parser.addoption("--steps", type=int, default=240, help="How many steps the state machine takes.")
 
 
 @pytest.fixture(scope="session")
