@@ -62,7 +62,9 @@ def coming(tx: Transaction) -> list[tuple[str, str]]:
 
 def _caption(text: str) -> str:
     lines = text.split("\n")[:100]
-    prose = (line for piece in pieces(lines) if not piece.is_picture for line in lines[piece.start : piece.stop])
+    prose = (
+        line for piece in pieces(lines) if not piece.is_picture for line in lines[piece.start : piece.stop]
+    )
     return next((line.strip()[:60] for line in prose if line.strip()), "")
 
 
@@ -148,7 +150,9 @@ def tend(name: str, action: str) -> Answer:
         if action == "drop":
             queue.drop(tx, kept.id)
         else:
-            queue.change(tx, kept.id, mend_spaces(kept.text) if action == "spaces" else kept.text, kept.option)
+            queue.change(
+                tx, kept.id, mend_spaces(kept.text) if action == "spaces" else kept.text, kept.option
+            )
     return {}
 
 

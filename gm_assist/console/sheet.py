@@ -43,13 +43,15 @@ def latest_results(tx: Transaction) -> Results:
 
 @pages.post("/counter")
 def counter(name: str) -> Answer:
-    with beside("value", bad_name="name", full="name", bad_range="high"):
-        with home().open(name).transaction() as tx:
-            if typed("drop") or typed("was") not in ("", typed("name")):
-                values.drop_counter(tx, typed("was"))
-            if not typed("drop"):
-                terms = map(typed, ("name", "value", "low", "high"))
-                values.define_counter(tx, *terms, secret=bool(typed("secret")))  # type: ignore[misc]
+    """`was` is the name that it had as the form opened."""
+    campaign = home().open(name)
+    with beside("value", bad_name="name", full="name", bad_range="high"), campaign.transaction() as tx:
+        if typed("drop") or typed("was") not in ("", typed("name")):
+            values.drop_counter(tx, typed("was"))
+        if not typed("drop"):
+            values.define_counter(
+                tx, typed("name"), typed("value"), typed("low"), typed("high"), bool(typed("secret"))
+            )
     return {}
 
 
@@ -57,7 +59,9 @@ def counter(name: str) -> Answer:
 def set_value(name: str) -> Answer:
     """A counter, or one of the game's values."""
     with beside("value", bad_name="name", full="name"):
-        change = values.Change(one_line(typed("name")), {"+": 1, "-": -1}.get(typed("sign"), 0), typed("value"))
+        change = values.Change(
+            one_line(typed("name")), {"+": 1, "-": -1}.get(typed("sign"), 0), typed("value")
+        )
         values.set_values(home().open(name), whole("serial"), [change])
     return {}
 

@@ -1,5 +1,7 @@
 """What the GM may do unasked, from the play page."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, request
 
 from gm_assist.campaign.doing import actions, anchoring, one_offs, writing
@@ -34,17 +36,17 @@ def _ask() -> int:
     return whole("ask") if typed("ask") else 0
 
 
-_ABOUT_AN_ASK = {
+_ABOUT_AN_ASK: dict[str, Callable[..., None]] = {
     "nudge": anchoring.nudge,
     "close": anchoring.close_anchor,
-    "reanchor": lambda campaign, serial, ask: anchoring.set_anchor(campaign, serial, ask=ask),
+    "reanchor": anchoring.set_anchor,
     "cancel": anchoring.cancel,
 }
 
 
 @pages.post(f"/<any({', '.join(_ABOUT_AN_ASK)}):action>")
 def about_an_ask(name: str, action: str) -> Answer:
-    _ABOUT_AN_ASK[action](home().open(name), whole("serial"), _ask())  # type: ignore[operator]
+    _ABOUT_AN_ASK[action](home().open(name), whole("serial"), ask=_ask())
     return {}
 
 

@@ -28,15 +28,16 @@ def program(tmp_path):
 class Evening:
     def __init__(self, tab, board, url):
         self.tab, self.board, self.url, self.main = tab, board, url, tab.locator("main")
+        self.editor = tab.locator("#draft-text textarea")
         self.players = iter(range(1000))
 
     def phase(self):
         return self.main.get_attribute("data-phase")
 
     def moving_on(self, act):
-        revision = self.main.get_attribute("data-serial")
+        serial = self.main.get_attribute("data-serial")
         act()
-        expect(self.main).not_to_have_attribute("data-serial", revision)
+        expect(self.main).not_to_have_attribute("data-serial", serial)
         expect(self.tab.locator("main [aria-busy], main[data-phase=sent]")).to_have_count(0)
 
     def key(self):
@@ -53,6 +54,11 @@ class Evening:
     def tool(self, name):
         self.tab.locator("#toolbox").get_by_role("button", name=name, exact=True).click()
         return self.tab.get_by_role("dialog")
+
+    def write(self, text):
+        """Above whatever the draft holds."""
+        self.editor.press("Control+Home")
+        self.tab.keyboard.insert_text(f"{text}\n")
 
     def said(self):
         return "\n".join(post.body for post in self.board.posts(self.url))
@@ -78,15 +84,15 @@ def test_an_evening(tab, program):
         tab.get_by_role("button", name="Create the campaign").click()
 
         # An edited draft.
-        tab.get_by_label("Story and AA").last.fill(STORY)
+        evening.write(STORY)
         expect(tab.locator("#preview")).to_contain_text("行くぞ")
         evening.key()
         assert evening.phase() == "waiting" and STORY in evening.said()
 
         # An ambiguous reply.
         evening.reply("12か34")
-        expect(tab.locator("#replies")).to_contain_text("Unclear")
-        expect(evening.main).not_to_contain_text("▼出目")
+        expect(tab.locator(".replies")).to_contain_text("Unclear")
+        expect(evening.main).not_to_contain_text("≦")
         evening.moving_on(tab.get_by_role("button", name="34", exact=True).click)
         evening.to_the_next_wait()
         assert "「34」と読みます" in evening.said()
@@ -108,7 +114,7 @@ def test_an_evening(tab, program):
         expect(tab.locator("#turn")).to_have_text(turn)
 
         # A restart, with a story half typed.
-        tab.get_by_label("Story and AA").first.fill("失礼しました")
+        evening.write("失礼しました")
         program.kill()
         expect(tab.locator("#toast")).to_contain_text("not answering")
         program.start()
@@ -121,7 +127,7 @@ def test_an_evening(tab, program):
             tab.get_by_role("button", name=f"Copy {field}").click()
             expect(tab.get_by_role("button", name=f"Copy {field}")).to_have_attribute("data-done", "Copied")
             copied[field] = tab.evaluate("navigator.clipboard.readText()").replace("\r\n", "\n")
-        assert "失礼しました" in copied["body"] and "▼訂正" in copied["body"]
+        assert "失礼しました" in copied["body"] and "勘違いでした" in copied["body"]
         evening.moving_on(lambda: board.post(url, **copied, who="gm"))
         assert evening.phase() == "waiting"
 
@@ -135,9 +141,9 @@ def test_an_evening(tab, program):
         expect(tab.locator("#now")).to_contain_text("敵の選ぶ能力")
         evening.to_the_next_wait()
         evening.reply("50")
-        expect(tab.locator("#draft")).to_contain_text("◇勝率")
+        expect(evening.editor).to_have_value(re.compile("＋50＝"))
         evening.to_the_next_wait()
-        expect(tab.locator("#rescued")).to_be_hidden()
+        expect(tab.locator("#intents")).to_be_hidden()
 
         assert audit([Thread("城", board.posts(url))]).verdict == "verified"
 

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from gm_assist.campaign.view import status
+from gm_assist.campaign.status import status
 
 SUBJECT, STORY = "=1+1|<b>[[x]]", "```\n#ref(x)\n　 ∧＿∧"
 
@@ -13,8 +13,8 @@ SUBJECT, STORY = "=1+1|<b>[[x]]", "```\n#ref(x)\n　 ∧＿∧"
 def played(table):
     table.to_a_roll()
     table.submit("one-off", sort="判定", subject=SUBJECT, detail="60")
-    slot = next(block.slot for block in table.seen.draft.blocks if block.slot)
-    table.submit("approve", **{f"story.{slot}": STORY})
+    table.write(STORY)
+    table.submit("approve")
     table.until(lambda seen: seen.turn > 2 and seen.phase == "waiting")
     return table
 

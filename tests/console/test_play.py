@@ -50,14 +50,10 @@ def test_every_control_has_a_label(seat, scenario):
             assert control.get("aria-label") or (label and label.text.strip()), control
 
 
-def test_a_story_goes_out_with_its_spaces_and_cannot_forge_a_fixed_line(table):
-    slot = next(block.slot for block in table.seen.draft.blocks if block.slot)
-    story = {f"story.{slot}": "　 ∧＿∧\r\n ▼出目　1 ≦ 99 成功"}
-    table.submit("stories", **story)
-    table.submit("stories", **{f"story.{slot}": " a  b"})
-    assert len(table.page().select("#editor .banner.warn")) == 2
-    table.submit("approve", **story)
-    assert "　 ∧＿∧\n. ▼出目" in "\n".join(post.body for post in table.posts)
+def test_a_story_goes_out_exactly_as_typed(table):
+    table.write("　 ∧＿∧\r\n▼（　´∀｀）◇\r\n▽")
+    table.submit("approve")
+    assert "　 ∧＿∧\n▼（　´∀｀）◇\n▽" in table.posts[1].body
 
 
 def test_replies_are_marked_and_an_unclear_one_hides_the_outcome(table):
@@ -65,9 +61,9 @@ def test_replies_are_marked_and_an_unclear_one_hides_the_outcome(table):
     table.hear("wktk")
     table.hear("12か34", "b")
     page = table.page()
-    assert [words(chip) for chip in page.select("#replies .chip")] == ["Skipped", "Unclear"]
+    assert [words(chip) for chip in page.select(".replies .chip")] == ["Skipped", "Unclear"]
     assert [button["value"] for button in page.select("#options button")] == ["12", "34", "skip"]
-    assert "▼出目" not in page.text and not page.select("#accept")
+    assert "≦" not in page.text and not page.select("#accept")
     assert table.send("decide", option="")["field"] == table.send("decide", option="犬")["field"] == "option"
     table.submit("decide", option="34")
     assert "「34」と読みます" in table.draft
@@ -84,7 +80,7 @@ def test_a_counted_reply_can_be_overruled(table):
 def test_an_anchor_is_shown_back_before_it_is_set_and_a_vote_is_tallied(table):
     table.to_a_roll()
     table.submit("one-off", sort="投票", subject="夕飯", detail="鍋、寿司")
-    assert table.send("anchor", anchor="↓なんとか")["field"] == "anchor"
+    assert table.send("anchor", anchor="なんとか")["field"] == "anchor"
     assert "most votes" in table.submit("anchor", anchor="↓1～5で多数決", confirmed="↓2")["html"]
     assert table.seen.draft.anchor == "↓1"
     table.submit("anchor", anchor="↓1～5で多数決", confirmed="↓1～5で多数決")
@@ -93,14 +89,13 @@ def test_an_anchor_is_shown_back_before_it_is_set_and_a_vote_is_tallied(table):
         table.hear(vote, who)
     assert [words(row) for row in table.page().select(".tally li")] == ["鍋Votes: 2", "寿司Votes: 1"]
     table.submit("close")
-    assert "「鍋」に決定" in table.draft
+    assert table.status["answers"][-1]["label"] == "鍋"
 
 
 @pytest.mark.parametrize(
     ("action", "fields", "at"),
     [
         ("override", {"field": "ターン", "value": "999", "reason": "誤り"}, "value"),
-        ("override", {"field": "ターン", "value": "2", "reason": " "}, "reason"),
         ("override", {"field": "ターン", "value": "2", "reason": "長" * 500}, "reason"),
         ("override", {"field": "体重", "value": "2", "reason": "誤り"}, "field"),
         ("modifier", {"field": "判定", "label": "", "value": "5", "reason": "霧"}, "label"),
@@ -121,13 +116,13 @@ def test_a_bad_value_is_refused_beside_its_field(table, action, fields, at):
     assert table.seen.serial == before
 
 
-def test_a_modifier_shows_in_the_tracker_and_undoing_it_in_public_needs_a_reason(table):
+def test_a_modifier_shows_in_the_tracker_and_is_undone_in_public(table):
     table.submit("modifier", field="判定", label="濃霧", value="－１０", reason="天候")
     assert "濃霧 -10" in words(table.page().select_one("#tracker"))
     table.to_a_roll()
-    assert table.send("undo")["field"] == "reason"
+    assert table.send("undo", reason="長" * 500)["field"] == "reason"
     table.submit("undo", reason="晴れました")
-    assert "▼訂正" in table.draft and "濃霧" not in table.page().select_one("#tracker").text
+    assert "晴れました" in table.draft and "濃霧" not in table.page().select_one("#tracker").text
 
 
 def test_another_event_replaces_the_one_rolled(table):
@@ -171,7 +166,7 @@ def test_a_vote_goes_out_under_the_anchor_chosen_for_it(table, anchor):
     table.to_a_roll()
     table.submit("one-off", sort="投票", subject="夕飯", detail="鍋、寿司", anchor=anchor)
     table.submit("approve")
-    assert f"▼安価【{parse_anchor(anchor, 0).text}】" in table.posts[-1].body
+    assert f"【夕飯】{parse_anchor(anchor, 0).text}" in table.posts[-1].body
 
 
 def test_an_anchor_that_cannot_be_read_is_refused_even_while_no_ask_is_due(table):
@@ -192,24 +187,20 @@ def test_an_expired_anchor_is_explained_and_can_be_asked_another_way(table):
     page = table.page()
     assert "ran out of time" in page.select_one("#now").text and page.select("#decision [data-open=anchor]")
     table.submit("anchor", anchor="3票先取", confirmed="3票先取")
-    assert (table.seen.phase, table.seen.subject) == (
-        "draft",
-        "夕飯",
-    ) and "3票先取" in table.seen.draft.anchor
+    assert table.seen.phase == "draft" and "【夕飯】3票先取" in table.draft
 
 
 def test_a_wait_shows_the_post_that_readers_are_answering_and_the_latest_moves_first(table):
     table.to_a_roll()
     table.reply_for(10)
-    assert not table.page().select("#last-post")
     table.submit("one-off", sort="自由安価", subject="合言葉")
     table.submit("approve")
-    number = table.hear("開けゴマ")
+    table.hear("開けゴマ")
     table.submit("approve")
     page = table.page()
     assert page.select_one("#last-post .aa").text == table.posts[-1].body
     rows = [list(map(words, row.select("span"))) for row in page.select(".timeline li")]
-    assert rows[0] == ["2", f"採用 >>{number}「開けゴマ」"]
+    assert rows[0] == ["2", "合言葉 → 開けゴマ"]
     assert rows[-1] == ["1", "情報収集", "10 ≦ 70", "Success"]
 
 
@@ -220,7 +211,7 @@ def test_trouble_is_told_and_pasted_replies_go_on(table):
     problem = table.send("poll")["error"]
     assert problem in table.page().select_one("#trouble").text
     table.submit("paste", posts="\r\n".join(map(as_text, table.posts[-2:])))
-    assert "「42」" in table.draft
+    assert "＋42＝" in table.draft
 
 
 def test_moving_says_that_it_leaves_a_link_and_can_be_called_off(table):
@@ -240,7 +231,7 @@ def test_a_night_ends_and_the_next_starts_with_a_recap(table):
     table.submit("approve")
     assert "Paused" in table.page("/").select_one(".campaign").text
     assert table.submit("recap") == {"go": "/c/demo"}
-    assert table.draft.index("▼再開") < table.draft.index("あらすじ") < table.draft.index("▼安価")
+    assert table.draft.index("あらすじ") < table.draft.index("※再開") < table.draft.index("↓1")
 
 
 def test_the_pulse_changes_with_a_reply_and_not_with_an_empty_poll(table, monkeypatch):

@@ -1,9 +1,11 @@
 import pytest
 
+from gm_assist.campaign.exports import FORMATS
 from gm_assist.campaign.sending import outbox
 
 PAGES = ["/", "/new", "/shelf", "/audit?campaign=demo", "/simulate", "/c/demo", "/c/demo/log"]
-EXPORTS = [f"/c/demo/log/{kind}" for kind in ("markdown", "wiki", "csv")]
+PAGES += ["/c/demo/queue", "/c/demo/summary"]
+EXPORTS = [f"/c/demo/log/{kind}" for kind in FORMATS]
 MARKUP = '<img src=x onerror=alert(1)></textarea><b id="planted">'
 
 
@@ -41,13 +43,12 @@ def test_every_response_has_a_strict_policy(table):
 def test_posts_names_and_stories_are_text(table):
     table.to_a_roll()
     table.hear(MARKUP, name=MARKUP[:28])
-    table.submit("story")
-    slot = next(block.slot for block in table.seen.draft.blocks if block.slot)
-    table.submit("stories", **{f"story.{slot}": MARKUP})
+    table.write(MARKUP)
+    table.submit("sheet/notes", text=MARKUP, base="")
     page = table.page()
     assert page.select("#planted, main img") == []
-    assert page.select_one("#replies .body").text == MARKUP
-    assert page.find(id=f"slot-{slot}").text.strip() == MARKUP
+    assert page.select_one(".replies .body").text == MARKUP
+    assert [box.text.strip() for box in page.select(".synced textarea")] == [MARKUP] * 2
 
 
 def test_an_unrevealed_key_is_only_in_its_drafts_name_field(table):
@@ -81,15 +82,15 @@ def test_a_second_click_or_a_stale_tab_changes_nothing(table):
     table.submit("approve")
     table.to_a_roll()
     before, posts = table.seen, table.posts
-    for action in ("approve", "decide", "override", "undo", "pause", "nudge", "reanchor", "story", "recap"):
-        data = {"serial": old, "field": "ターン", "value": "5", "reason": "誤り"}
+    for action in ("approve", "decide", "override", "undo", "pause", "nudge", "reanchor", "work", "recap"):
+        data = {"serial": old, "field": "ターン", "value": "5", "reason": "誤り", "text": "", "intent": 1}
         assert table.client.post(f"/c/demo/{action}", data=data).status_code == 409, action
     assert (table.seen.serial, table.posts) == (before.serial, posts)
 
 
 @pytest.mark.parametrize("serial", ["", "x", "-1", "9" * 30])
-def test_a_form_without_its_revision_is_refused(table, revision):
-    assert table.client.post("/c/demo/approve", data={"serial": revision}).status_code == 400
+def test_a_form_without_its_serial_is_refused(table, serial):
+    assert table.client.post("/c/demo/approve", data={"serial": serial}).status_code == 400
 
 
 def test_a_form_cannot_name_a_file_on_the_machine(table):

@@ -116,8 +116,7 @@ def _thirds(standoff: sides.Standoff, pick: int, answer: int) -> list[Assessment
 
 def _events(scenario: Scenario, seen: View) -> dict[str, Any]:
     """The event that the draft has rolled, which another may replace, or else the tables of the next."""
-    facts = [fact["EventRolled"] for fact in seen.result_facts if "EventRolled" in fact]
-    rolled = EventRolled(*facts[0]) if facts else None
+    rolled = next((fact for fact in seen.result_facts if isinstance(fact, EventRolled)), None)
     area = (seen.state_before_result if rolled else seen.state).area
     return {"rolled": rolled, "tables": scenario.tables[area]}
 
