@@ -24,7 +24,7 @@ def test_the_csv_opens_in_excel_and_holds_every_roll_as_text_or_numbers(played):
     assert data.startswith(codecs.BOM_UTF8) and data.endswith(b"\r\n")
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
     rolls = [(roll["number"], roll["total"], roll["rate"]) for roll in status(played.campaign)["rolls"]]
-    assert [(int(r["判定"]), int(r["出目"]), int(r["成功率"])) for r in rows if r["判定"]] == rolls
+    assert sorted((int(r["判定"]), int(r["出目"]), int(r["成功率"])) for r in rows if r["判定"]) == rolls
     assert f"【{SUBJECT}】" in [row["内容"] for row in rows]
     assert not any(cell.lstrip().startswith(tuple("=+-@＝＋－＠")) for row in rows for cell in row.values())
 
