@@ -138,6 +138,7 @@ class Transaction:
     def tell(self, said: Message) -> None:
         """A notice for the GM, below any that they have not yet acted on."""
         old, new = self.progress.notice or {}, note(said)
+        self.progress.told = said.key
         if new["en"] not in old.get("en", ""):
             self.progress.notice = {
                 k: "\n".join([*old.get(k, "").splitlines()[-3:], v]) for k, v in new.items()

@@ -70,6 +70,14 @@ def change(tx: Transaction, id: int, text: str, option: str) -> None:
     redraft(tx)
 
 
+def correct(tx: Transaction, id: int, key: str, reading: str) -> None:
+    """Say beforehand what some lines of a page ask. An empty `reading` takes that back."""
+    page = _free(tx, id)
+    page.corrections = {k: v for k, v in (page.corrections | {key: reading}).items() if v}
+    tx.store.save_page(page)
+    redraft(tx)
+
+
 def move(tx: Transaction, id: int, to: int) -> None:
     """`to` counts from 0."""
     _free(tx, id)

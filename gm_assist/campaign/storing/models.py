@@ -287,6 +287,7 @@ class Progress(Stored):
     polling: Polling = Field(default_factory=Polling)
     backed_up: int = 0  # how far the campaign had come at the last rolling backup
     notice: Note | None = None  # until the GM's next action
+    told: str = ""  # the key of its last message, by which the console offers the next step
 
     def become(self, standing: Standing) -> None:
         self.standing = stepped(CAMPAIGN_STEPS, self.standing, standing)
