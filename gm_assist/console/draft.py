@@ -1,5 +1,6 @@
 """The draft's editor: saving it, acting on what was understood in it, and approving it."""
 
+import re
 from typing import NamedTuple
 
 from flask import Blueprint, request
@@ -16,6 +17,7 @@ from gm_assist.thread.open_table import unroll
 from gm_assist.thread.pictures import eaten_spaces
 
 pages = Blueprint("draft", __name__, url_prefix="/c/<name>")
+_CALL = re.compile("[{｛]([^{}｛｝:：\\n]{1,40})[}｝]")
 
 
 class Cautions(NamedTuple):
@@ -24,6 +26,7 @@ class Cautions(NamedTuple):
     rolled: list[int]
     eaten: list[tuple[int, int, int]]  # line, start and stop
     altered: list[Message]  # in other ways than by eaten spaces
+    called_for: list[str]  # names in braces that are no counter's
 
 
 def cautions(tx: Transaction) -> Cautions:
@@ -33,6 +36,7 @@ def cautions(tx: Transaction) -> Cautions:
         [number for number, line in lines if unroll(line, 1) != line],
         [(line + 1, start, stop) for line, start, stop in eaten_spaces(text)],
         alterations(text.replace(" ", "").replace("\t", ""), tx.address.protocol),
+        [name for name in dict.fromkeys(_CALL.findall(text)) if name not in tx.sheet.counters],
     )
 
 
@@ -42,8 +46,12 @@ def _page() -> int | None:
 
 @pages.post("/draft")
 def save(name: str) -> Answer:
+    """A run pauses first: its approval was not for half-typed words."""
+    campaign = home().open(name)
+    with campaign.transaction() as tx:
+        queue.pause_run(tx, True)
     with beside("text"):
-        writing.edit(home().open(name), request.form["text"], request.form["base"], _page())
+        writing.edit(campaign, request.form["text"], request.form["base"], _page())
     return {}
 
 

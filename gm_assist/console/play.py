@@ -12,6 +12,7 @@ from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing import actions, decisions
 from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.view import View, view, view_of
+from gm_assist.console.advice import advice
 from gm_assist.console.draft import cautions
 from gm_assist.console.forecast import Forecasts
 from gm_assist.console.log import milestones
@@ -54,6 +55,7 @@ def page(name: str) -> str:
             "recent": list(islice(milestones(tx.store.entries()), _RECENT)),
             "last_post": next((at.post for at in tx.store.ours(1)), None),
             "can_read": tx.address.speaks.can_read,
+            "advice": advice(tx),
             "cautions": cautions(tx),
             "coming": coming(tx),
             "results": latest_results(tx),
@@ -113,6 +115,13 @@ def recap(name: str) -> Answer:
         serial = view(campaign).serial
     actions.recap(campaign, serial)
     return {"go": url_for("play.page", name=name)}
+
+
+@pages.post("/dismiss")
+def dismiss(name: str) -> Answer:
+    """Any action of the GM's clears the notice, and this one does nothing else."""
+    with home().open(name).as_of(whole("serial")):
+        return {}
 
 
 @pages.post("/poll")

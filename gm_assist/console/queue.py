@@ -10,6 +10,7 @@ from gm_assist.campaign.aa_files import read_pages, split_pages
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing import queue
 from gm_assist.campaign.doing.values import as_number
+from gm_assist.campaign.drafting.placeholders import Placeholders
 from gm_assist.campaign.storing.models import Page, Remark
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.console.web import Answer, beside, home, typed, uploads, whole
@@ -27,6 +28,7 @@ class Tried(NamedTuple):
 
     number: int
     page: Page
+    text: str  # with its faces and counters
     remarks: list[Remark]
     sizes: list[tuple[int, int]]  # each post's bytes and lines
     has_eaten_spaces: bool
@@ -42,16 +44,16 @@ class Tried(NamedTuple):
 
     def stretches(self) -> Iterator[tuple[str, bool]]:
         """Its text, and whether the board would eat each stretch."""
-        lines, done = self.page.text.split("\n"), 0
+        lines, done = self.text.split("\n"), 0
         starts = [0]
         for line in lines:
             starts.append(starts[-1] + len(line) + 1)
-        for line_number, start, stop in eaten_spaces(self.page.text):
+        for line_number, start, stop in eaten_spaces(self.text):
             start, stop = starts[line_number] + start, starts[line_number] + stop
-            yield self.page.text[done:start], False
-            yield self.page.text[start:stop], True
+            yield self.text[done:start], False
+            yield self.text[start:stop], True
             done = stop
-        yield self.page.text[done:], False
+        yield self.text[done:], False
 
 
 def coming(tx: Transaction) -> list[tuple[str, str]]:
@@ -84,8 +86,9 @@ def _tried(campaign: Campaign, number: int, page: Page) -> Tried:
     """In a transaction of its own, so that checking 2,000 pages does not hold up the evening."""
     with campaign.transaction() as tx:
         draft, protocol, limits = queue.tried(tx, page), tx.address.protocol, tx.place.limits
+        text = "\n".join(map(Placeholders(tx, page.text).filled, page.text.split("\n")))
     sizes = [(body_size(part.body, protocol, limits), part.body.count("\n") + 1) for part in draft.parts]
-    return Tried(number, page, draft.remarks, sizes, bool(eaten_spaces(page.text)))
+    return Tried(number, page, text, draft.remarks, sizes, bool(eaten_spaces(page.text)))
 
 
 @pages.get("")
@@ -121,6 +124,7 @@ def add(name: str) -> Answer:
     with beside("text"), home().open(name).transaction() as tx:
         if typed("text") or not texts:
             texts += split_pages(request.form.get("text", ""))
+        queue.pause_run(tx, True)  # its approval was not for these pages
         order = [str(page.id) for page in tx.store.pages()] if typed("before") else []
         at = order.index(typed("before")) if typed("before") in order else 0 if typed("before") else None
         queue.add(tx, texts, at=at)
@@ -131,6 +135,13 @@ def add(name: str) -> Answer:
 def change(name: str) -> Answer:
     with beside("text"), home().open(name).transaction() as tx:
         queue.change(tx, whole("page"), request.form["text"], typed("option"))
+    return {}
+
+
+@pages.post("/correct")
+def correct(name: str) -> Answer:
+    with home().open(name).transaction() as tx:
+        queue.correct(tx, whole("page"), request.form["key"], typed("reading"))
     return {}
 
 

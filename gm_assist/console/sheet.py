@@ -1,6 +1,7 @@
 """The GM's own sheet: counters, named tables, private notes and the latest results."""
 
 import re
+from collections.abc import Container
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from gm_assist.campaign.drafting.merging import lines_of, merge
 from gm_assist.campaign.storing.models import Drafted, Entry
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.console.web import Answer, beside, home, regardless, typed, whole
+from gm_assist.messages import UserError
 from gm_assist.thread.text import one_line
 
 pages = Blueprint("sheet", __name__, url_prefix="/c/<name>/sheet")
@@ -41,14 +43,22 @@ def latest_results(tx: Transaction) -> Results:
     return Results(outcomes, dice)
 
 
+def _require_free(name: str, names: Container[str]) -> None:
+    if one_line(name) in names:
+        raise UserError("counters.taken", name=name)
+
+
 @pages.post("/counter")
 def counter(name: str) -> Answer:
     """`was` is the name that it had as the form opened."""
     campaign = home().open(name)
-    with beside("value", bad_name="name", full="name", bad_range="high"), campaign.transaction() as tx:
+    fields = {"bad_name": "name", "full": "name", "taken": "name", "bad_range": "high"}
+    with beside("value", **fields), campaign.transaction() as tx:
         if typed("drop") or typed("was") not in ("", typed("name")):
             values.drop_counter(tx, typed("was"))
         if not typed("drop"):
+            if typed("name") != typed("was"):
+                _require_free(typed("name"), tx.sheet.counters)
             values.define_counter(
                 tx, typed("name"), typed("value"), typed("low"), typed("high"), bool(typed("secret"))
             )
@@ -76,8 +86,14 @@ def step(name: str) -> Answer:
 
 @pages.post("/table")
 def table(name: str) -> Answer:
-    with beside("rows", bad_name="name"), home().open(name).transaction() as tx:
-        values.keep_table(tx, typed("name"), "" if typed("drop") else typed("rows"))
+    with beside("rows", bad_name="name", taken="name"), home().open(name).transaction() as tx:
+        if typed("was"):
+            values.keep_table(tx, typed("was"), "")
+        if not typed("drop"):
+            _require_free(typed("name").removesuffix("表") + "表", tx.sheet.tables)
+            if not typed("rows"):
+                raise UserError("open_table.short_table")
+            values.keep_table(tx, typed("name"), typed("rows"))
     return {}
 
 

@@ -5,6 +5,7 @@ from flask import Blueprint, render_template
 from gm_assist.campaign import shelf
 from gm_assist.console.web import Answer, beside, home, shown, typed, uploads, whole
 from gm_assist.messages import UserError
+from gm_assist.thread.text import fold
 
 pages = Blueprint("shelf", __name__, url_prefix="/shelf")
 _AT_ONCE = 24
@@ -19,9 +20,11 @@ def page() -> str:
 def search() -> Answer:
     start = whole("start") if typed("start") else 0
     found, total = shelf.search(home(), typed("query"), start, _AT_ONCE)
+    wanted = [fold(word) for word in typed("query").split()]
     return shown(
         "shelf_pages.html",
         found=found,
+        faces=[name for name in shelf.faces(home()) if all(word in fold(name) for word in wanted)],
         total=total,
         start=start,
         step=_AT_ONCE,

@@ -10,7 +10,6 @@ from gm_assist.campaign.view import view
 from gm_assist.console.web import Answer, beside, home, shown, typed, whole
 from gm_assist.messages import UserError
 from gm_assist.thread.anchors import explain, parse_anchor
-from gm_assist.thread.interruptions import BATTLE
 from gm_assist.thread.text import one_line
 
 pages = Blueprint("tools", __name__, url_prefix="/c/<name>")
@@ -82,7 +81,7 @@ def one_off(name: str) -> Answer:
     campaign, sort = home().open(name), typed("sort")
     with beside("subject"):
         subject = one_line(typed("subject"), 60)
-    with beside("subject" if sort == BATTLE else "detail"):
+    with beside("detail"):
         one_offs.one_off(campaign, whole("serial"), sort, subject, typed("detail"))
     if typed("anchor") in VOTES:
         anchoring.set_anchor(campaign, view(campaign).serial, typed("anchor"))

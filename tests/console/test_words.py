@@ -18,7 +18,7 @@ PLAY = {
 UNNAMED_PARTS = ("base", "table", "lead", "retries", "once", "curse", "blessing", "frenzy")
 NEEDED = {
     "console": [
-        *(f"ask_{kind}" for kind in get_args(get_type_hints(Decision)["kind"])),
+        *(f"ask_{kind}" for kind in get_args(get_type_hints(Decision)["kind"]) if kind != "doubt"),
         *(f"phase_{phase}" for phase in get_args(Phase) if phase != "finished"),
         *(f"{place}_{outcome}" for place in ("phase", "now") for outcome in ("cleared", "game_over")),
         *(f"as_{kind}" for kind in FORMATS),

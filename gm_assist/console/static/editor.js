@@ -36,6 +36,9 @@ function paint() {
   backdrop.replaceChildren(...rows);
   // Prose wraps. AA, known by its runs of spaces, scrolls sideways.
   backdrop.parentElement.classList.toggle("wrapping", !/[ 　]{2}/.test(draft.box.value));
+  byId("desk").classList.remove("crowded");
+  const { scrollWidth, clientWidth } = holder.firstElementChild;
+  byId("desk").classList.toggle("crowded", scrollWidth > clientWidth);
   byId("unsaved").hidden = !draft.isDirty;
   placeNotes(rowOf);
 }
@@ -63,6 +66,22 @@ function placeNotes(rowOf) {
   list.style.setProperty("--height", `${free}px`);
 }
 
+// Typing at either end of a line that the record needs would break it, so it begins a line of its own.
+function stepAside() {
+  const { box } = draft;
+  const { value, selectionStart: at, selectionEnd } = box;
+  const number = value.slice(0, at).split("\n").length - 1;
+  const row = backdrop.children[number];
+  const isWhole = row?.matches(".is-record") && draft.serverText.split("\n").includes(row.textContent);
+  if (!isWhole || at !== selectionEnd) return;
+  if ((value[at] ?? "\n") === "\n") box.setRangeText("\n", at, at, "end");
+  else if ((value[at - 1] ?? "\n") === "\n") box.setRangeText("\n", at, at, "start");
+}
+draft.box.addEventListener("compositionstart", stepAside);
+draft.box.addEventListener("beforeinput", ({ inputType, data }) => {
+  if (["insertText", "insertFromPaste"].includes(inputType) && data && !/^\n|\n$/.test(data)) stepAside();
+});
+
 function insert(art) {
   const { box } = draft;
   box.focus();
@@ -79,7 +98,7 @@ draft.box.addEventListener("input", () => showProblem(byId("draft"), {}));
 document.addEventListener("click", ({ target }) => {
   if (!target.matches("[data-insert]")) return;
   target.closest("dialog").close();
-  insert(target.closest("figure").querySelector(".aa").textContent);
+  insert(target.dataset.insert || target.closest("figure").querySelector(".aa").textContent);
 });
 addEventListener("resize", paint);
 paint();

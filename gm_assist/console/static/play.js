@@ -30,9 +30,13 @@ function settle() {
 }
 
 document.addEventListener("redrawn", () => {
-  const said = byId("toast").firstElementChild.textContent;
-  const banners = [byId("notice"), byId("trouble")];
-  if (said && banners.some((banner) => banner?.textContent.includes(said))) announce(null);
+  // A refusal that a banner repeats, with its buttons, is said only there.
+  const said = byId("toast").firstElementChild.textContent || byId("draft").querySelector(".problem")?.textContent;
+  const banners = [...main.querySelectorAll("#notice p, #trouble p")].map((banner) => banner.textContent);
+  if (said && banners.some((banner) => banner.includes(said) || said.includes(banner))) {
+    forgetProblems();
+    scrollTo(0, 0);
+  }
   if (focused && !focused.isConnected) byId("now").focus({ preventScroll: true });
   settle();
 });
@@ -73,6 +77,11 @@ async function follow() {
 }
 
 document.addEventListener("keydown", (event) => {
+  // Left to the browser, Enter in the pace would press the form's first button, which is not the run's.
+  if (event.key === "Enter" && event.target.name === "interval" && !event.isComposing) {
+    event.preventDefault();
+    return byId("start-run").click();
+  }
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
   event.preventDefault();
   if (event.repeat) return;

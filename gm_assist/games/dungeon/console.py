@@ -5,12 +5,14 @@ from typing import Any
 
 from flask import Blueprint
 
+from gm_assist.campaign.doing.one_offs import one_off
 from gm_assist.campaign.view import View
-from gm_assist.console.web import t
+from gm_assist.console.web import Answer, beside, home, t, typed, whole
 from gm_assist.games.dungeon.game import Dungeon
 from gm_assist.games.dungeon.rules import checks, sides
 from gm_assist.games.dungeon.rules.effects import Row
 from gm_assist.games.dungeon.rules.facts import EventRolled
+from gm_assist.games.dungeon.rules.names import STATS
 from gm_assist.games.dungeon.rules.rating import (
     Assessment,
     Move,
@@ -24,7 +26,9 @@ from gm_assist.games.dungeon.rules.rating import (
 from gm_assist.games.dungeon.rules.scenario import Scenario
 from gm_assist.games.dungeon.rules.stages import Window
 from gm_assist.games.dungeon.rules.state import State
+from gm_assist.games.dungeon.typed import THEIRS, spell_sides
 from gm_assist.rules.engine import Question
+from gm_assist.thread.interruptions import BATTLE
 
 pages = Blueprint("dungeon", __name__, url_prefix="/c/<name>", template_folder="templates")
 
@@ -54,6 +58,8 @@ def panels(seen: View) -> dict[str, Any]:
     return {
         "tools": [] if seen.game.is_idle(state) else [("event", t("tools.event"))],
         "laid_out": (),
+        "one_off": "dungeon/battle.html",
+        "stat_names": scenario.stats,
         "check": check,
         "check_rate": checks.rate_of(check),
         "roll": checks.roll_parts(scenario, state),
@@ -64,6 +70,24 @@ def panels(seen: View) -> dict[str, Any]:
         **battle_panel(scenario, state, seen.question),
         **_events(scenario, seen),
     }
+
+
+@pages.post("/battle")
+def battle(name: str) -> Answer:
+    """Against one of the scenario's enemies, or between stats typed on the spot."""
+    campaign, detail = home().open(name), ""
+    if not typed("listed"):
+        game = campaign.game
+        names = game.scenario.stats if isinstance(game, Dungeon) else STATS
+        ours = None if isinstance(game, Dungeon) else typed("ours")
+        with beside("ours"):  # alone first, so that its fault shows beside its own field
+            if ours is not None:
+                spell_sides(ours, ours, names)
+        with beside("theirs"):
+            detail = spell_sides(ours, typed("theirs"), names)
+    with beside("listed" if typed("listed") else "subject"):
+        one_off(campaign, whole("serial"), BATTLE, typed("listed") or typed("subject") or THEIRS, detail)
+    return {}
 
 
 def battle_panel(scenario: Scenario, state: State, question: Question | None) -> dict[str, Any]:
