@@ -5,16 +5,10 @@ from typing import Any
 
 from flask import request
 
+from gm_assist.campaign.doing.revising import current_scenario
 from gm_assist.console.web import beside, home, t, typed, uploads
 from gm_assist.messages import UserError
-from gm_assist.scenarios import (
-    bundled,
-    parse_scenario,
-    read_saved,
-    read_scenario,
-    saved_scenarios,
-    with_settings,
-)
+from gm_assist.scenarios import bundled, parse_scenario, read_saved, read_scenario, saved_scenarios
 
 UPLOAD = "upload:"
 OF_CAMPAIGN = "campaign:"
@@ -41,8 +35,9 @@ def titles(game: str | None = None) -> dict[str, str]:
 
 
 def campaign_scenario(name: str) -> dict[str, Any]:
-    setup = home().open(name).setup
-    return with_settings(setup.scenario, setup.settings)
+    """As it is now played, with the campaign's settings in it."""
+    with home().open(name).transaction() as tx:
+        return tx.campaign.library.as_played(current_scenario(tx))
 
 
 def scenario_field() -> str:

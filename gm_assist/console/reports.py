@@ -3,6 +3,7 @@
 import re
 import secrets
 from io import BytesIO
+from typing import Any
 
 from flask import Blueprint, Response, abort, current_app, render_template, request, send_file
 
@@ -64,12 +65,12 @@ def run_audit() -> Answer:
     with beside("files"):
         threads += [_saved_thread(name, data) for name, data in uploads("files")]
     urls = [address.url for address in addresses] + [None] * (len(threads) - len(addresses))
-    scenario = _scenario_as_signed() if typed("scenario") else None
+    scenarios = _scenarios_as_signed() if typed("scenario") else []
     with beside("urls" if addresses or not threads else "files", not_an_opening="opening"):
         if not threads:
             raise UserError("console.thread_needed")
         family = typed("family") if typed("family") in FAMILIES else None
-        found = audit(threads, urls, scenario, family, int(opening) if opening else None)
+        found = audit(threads, urls, scenarios, family, int(opening) if opening else None)
     return _present("audit", report_page(found, language()))
 
 
@@ -80,11 +81,12 @@ def _saved_thread(name: str, data: bytes) -> Thread:
         raise UserError("boards.in_file", source=name, problem=error.message) from None
 
 
-def _scenario_as_signed() -> dict[str, object]:
+def _scenarios_as_signed() -> list[dict[str, Any]]:
     """Without a campaign's settings, which the audit takes from the thread."""
     if typed("scenario").startswith(OF_CAMPAIGN):
-        return home().open(typed("scenario").removeprefix(OF_CAMPAIGN)).setup.scenario
-    return chosen_scenario()[0]
+        with home().open(typed("scenario").removeprefix(OF_CAMPAIGN)).transaction() as tx:
+            return tx.store.scenarios()
+    return [chosen_scenario()[0]]
 
 
 @pages.get("/simulate")

@@ -43,5 +43,7 @@ def play_fields(play: PlayRules) -> list[RuleField]:
 
 
 def house_fields(game: Any) -> list[RuleField]:
+    if not hasattr(game.scenario, "rules"):
+        return []
     words = catalogue(language(), "house" if game.name == "dungeon" else game.name)
     return _fields("rules", game.scenario.rules, {key.removeprefix("house_"): words[key] for key in words})

@@ -16,9 +16,8 @@ from gm_assist.messages import UserError
 from gm_assist.rules.play import PlayRules
 from gm_assist.scenarios import build_game, read_scenario, with_settings
 from gm_assist.thread.asking import anchor_for
-from gm_assist.thread.game import Game, Menu
+from gm_assist.thread.game import Game
 from gm_assist.thread.hashing import fingerprint
-from gm_assist.thread.reading import Option
 from gm_assist.thread.record.house import announce
 from gm_assist.thread.trips import FAMILIES
 from gm_assist.wording import shipped_words
@@ -56,15 +55,16 @@ class Form:
             so_far[path] = text
             with beside(path):
                 if path.startswith("play.anchors."):
-                    menu = Menu((Option("-"),)) if path.endswith("choice") else None
-                    if anchor_for(text, _play(game), menu).absolute:
+                    if anchor_for(
+                        text, _play(game), "choice" if path.endswith("choice") else "roll"
+                    ).absolute:
                         raise UserError("campaign.absolute_anchor", anchor=text)
                 game = build_game(with_settings(self.scenario, so_far), self.source)
         return game
 
     @property
     def opening(self) -> str:
-        return "\n".join([*map(str, announce(_play(self.game))), *self.game.introduce(shipped_words())])
+        return "\n".join([*self.game.introduce(shipped_words()), announce(_play(self.game))])
 
     @property
     def shows_hidden_number(self) -> bool:

@@ -63,7 +63,7 @@ def test_a_later_campaign_uses_what_was_learnt(cli, board):
     board.habits.ten_character_trips, board.habits.dice = True, False
     assert json.loads(cli("preflight", board.url, "--yes", "--json").stdout)["family"] == "0ch10"
     assert "roll dice" in cli("new", "a", "--thread", board.url, "--set", "play.chance=board_dice").stderr
-    assert "play.hidden=digest" in cli("new", "a", "--thread", board.url).stdout
+    assert "10-character trips" in cli("new", "a", "--thread", board.url).stdout
     assert cli("approve", "a").exit_code == 0
     assert json.loads(cli("audit", board.url, "--json").stdout)["verdict"] == "verified"
 

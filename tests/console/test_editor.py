@@ -172,8 +172,8 @@ def test_the_odds_are_the_commands_and_prose_does_not_outdate_them(table, cli):
 
 def test_a_target_gives_the_rate_that_the_command_finds(table, cli):
     tab = copy_of(table)
-    said = cli("simulate", "tutorial", "--target", "60", "--runs", "100", "--json").stdout
-    assert f'"check_rate": {tab.send(to="/target", target="６０％")["check_rate"]},' in said
+    said = cli("simulate", "tutorial", "--target", "90", "--runs", "100", "--json").stdout
+    assert f'"check_rate": {tab.send(to="/target", target="９０％")["check_rate"]},' in said
     assert "1 to 99" in tab.send(to="/target", target="100")["error"]
     tab.send({"rules.turn_limit": "1"})
     assert "nothing was changed" in tab.send(to="/target", target="60")["error"]

@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 from bs4 import BeautifulSoup
@@ -18,7 +19,9 @@ def test_a_campaign_is_audited_from_its_urls_and_a_spoiled_copy_fails(table):
     table.until(lambda seen: seen.turn > 2 and seen.phase == "waiting")
     urls = table.page("/audit?campaign=demo").select_one("[name=urls]").text
     honest = report(table, table.submit("/audit", urls=urls, scenario="campaign:demo"))
-    copy = table.board.raw(urls).decode("cp51932").replace("▼判定1のキー　#", "▼判定1のキー　#0")
+    copy = re.sub(
+        r"　#(\d)", lambda key: f"　#{9 - int(key[1])}", table.board.raw(urls).decode("cp51932"), count=1
+    )
     spoiled = report(table, table.submit("/audit", files=(BytesIO(copy.encode()), "thread.txt")))
     assert "Verified" in honest and "Verified" not in spoiled
 

@@ -21,7 +21,7 @@ def test_an_untouched_form_changes_no_rule(seat, scenario):
     table = seat(protocol="dat")
     answer = table.submit("/new", **form(table, scenario))
     assert table.home.open("金曜の城").setup.settings == {}
-    assert "▼開幕" in table.page(answer["go"]).select_one("#draft").text
+    assert "※公開鍵" in table.page(answer["go"]).select_one("#draft-text textarea").text
 
 
 def test_rules_and_a_state_reach_the_campaign(table):

@@ -41,8 +41,10 @@ class Sheet:
 
     def place(self, name: str) -> Place:
         prefix, *steps = name.split(".")
-        if prefix != self.prefix or len(steps) > DEEPEST:
+        if prefix != self.prefix:
             abort(400)
+        if len(steps) > DEEPEST:
+            raise UserError("scenario.too_deep", name=self.scenario.get("title", ""), most=DEEPEST)
         place: Place = ()
         for step in steps:
             listed = (holder := shape_at(self.shape, place)) and holder.kind == "list"
@@ -52,6 +54,12 @@ class Sheet:
     def shape_at(self, place: Place) -> Shape:
         return shape_at(self.shape, place) or abort(400)
 
+    def usual(self, place: Place) -> Any:
+        """What holds while the file says nothing. An item of a list that is left out has the list's."""
+        if place and isinstance(place[-1], int) and value_at(self.data, place[:-1]) is None:
+            return value_at(self.usual(place[:-1]), place[-1:])
+        return self.shape_at(place).default
+
     def type_in(self, name: str, text: str) -> None:
         place = self.place(name) or abort(400)
         shape, old = self.shape_at(place), value_at(self.data, place)
@@ -60,6 +68,8 @@ class Sheet:
             return
         value = self._new_entry(shape.section) if shape.kind == "reference" and text == NEW else None
         value = value or _read(shape, text)
+        if old is None and isinstance(place[-1], int) and value == self.usual(place):
+            return
         if shape.kind == "text" and shape.section and self.is_whole:
             self._rename(shape.section, value_at(self._holder(place), place[-1:]), value)
         elif isinstance(place[-1], str) and not shape.offered and not shape.required:

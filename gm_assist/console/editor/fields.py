@@ -60,7 +60,7 @@ class Drawer:
         drawn = Field(shape.kind, place, self.sheet.name(place), words.label(shape))
         if place and isinstance(place[-1], str):
             drawn.hint, drawn.removable = words.hint(shape), shape.offered and place[-1] not in _SHOWN_WITH
-        value = shape.default if value is None else value
+        value = self.sheet.usual(place) if value is None else value
         if shape.kind == "group":
             self._group(drawn, shape, value or {}, keys)
         elif shape.kind == "list":
