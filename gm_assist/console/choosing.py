@@ -16,20 +16,22 @@ SAVED_ONE = "saved:"
 
 
 @cache
-def bundled_titles(game: str | None = None) -> dict[str, str]:
+def bundled_titles(*games: str) -> dict[str, str]:
     """The default first."""
     found = {name: read_scenario(name) for name in sorted(bundled(), key=lambda name: name != "castle")}
     return {
-        name: data["title"] for name, data in found.items() if game in (None, data.get("game", "dungeon"))
+        name: data["title"]
+        for name, data in found.items()
+        if not games or data.get("game", "dungeon") in games
     }
 
 
-def titles(game: str | None = None) -> dict[str, str]:
+def titles(*games: str) -> dict[str, str]:
     """Of the bundled and the saved scenarios. The one that the page's address names comes first."""
-    found = bundled_titles(game) | {
+    found = bundled_titles(*games) | {
         SAVED_ONE + each.name: t("editor.saved_one", title=each.title, name=each.name)
         for each in saved_scenarios(home().root)
-        if not each.unreadable and game in (None, each.game)
+        if not each.unreadable and (not games or each.game in games)
     }
     return dict(sorted(found.items(), key=lambda pair: pair[0] != request.args.get("scenario")))
 

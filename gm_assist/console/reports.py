@@ -93,7 +93,11 @@ def _scenarios_as_signed() -> list[dict[str, Any]]:
 def simulation_form() -> str:
     campaign = request.args.get("campaign")
     return render_template(
-        "simulate.html", titles=titles("dungeon"), campaign=campaign, names=home().names(), runs=RUNS
+        "simulate.html",
+        titles=titles("dungeon", "satasupe"),
+        campaign=campaign,
+        names=home().names(),
+        runs=RUNS,
     )
 
 

@@ -32,7 +32,12 @@ def pick(tab, menu, option):
 
 
 def shelve(table):
-    shelf.shelve(table.home, [("猫.mlt", shelf.read_pages(ART.encode(), "猫.mlt"))])
+    shelf.shelve(table.home, [("猫.mlt", shelf.read_collection(ART.encode(), "猫.mlt"))])
+
+
+def campaign_scenario_of(table, name):
+    with table.home.open(name).transaction() as tx:
+        return tx.store.scenarios()[-1]
 
 
 def build_from_nothing(tab):
@@ -71,8 +76,8 @@ def test_a_dungeon_is_built_from_nothing_and_started(table, tab, show):
     tab.locator("[name=name]").fill("灯台")
     expect(tab.locator("#opening")).to_contain_text("霧の灯台")
     tab.locator(".footer .primary").click()
-    expect(tab.locator("#draft")).to_contain_text("螺旋階段")
-    data = table.home.open("灯台").setup.scenario
+    expect(tab.locator("#draft-text")).to_contain_text("螺旋階段")
+    data = campaign_scenario_of(table, "灯台")
     assert data == read_saved(table.home.root, "霧の灯台")
     assert [each["stats"][2] for each in data["party"]] == [45, 20]
     assert data["areas"] == [{"name": "螺旋階段", "length": 6, "monsters": ["敵1"], "boss": "霧の番人"}]
@@ -86,6 +91,7 @@ def tutorial(table, show):
 
 def test_a_target_changes_the_rate_and_can_be_undone(table, tutorial):
     press(tutorial, "House rules", "link")
+    tutorial.get_by_label("Make it").fill("90")
     press(tutorial, "Adjust")
     expect(tutorial.locator("#target")).to_contain_text("is now")
     rate = tutorial.locator("[name='dungeon.rules.check_rate']")
@@ -106,7 +112,10 @@ def test_after_a_removal_each_field_shows_its_own_row(tutorial):
 
 
 def test_typing_outlives_a_lost_connection_and_never_overwrites_another_program(table, tutorial):
-    path, title = table.home.root / "scenarios" / "パン屋の地下室.toml", tutorial.get_by_label("Title")
+    path, title = (
+        table.home.root / "scenarios" / "パン屋の地下室.toml",
+        tutorial.get_by_label("Title", exact=True),
+    )
     expect(tutorial.locator("#clear-rate")).to_be_visible()
     tutorial.route("**/edit/*", lambda route: route.abort())
     title.fill("一")

@@ -43,7 +43,8 @@ def test_a_dungeon_is_simulated(table):
     assert table.campaign.game.title in report(
         table, table.submit("/simulate", scenario="campaign:demo", runs=2)
     )
-    assert table.send("/simulate", scenario="satasupe", runs=2)["field"] == "scenario"
+    assert table.send("/simulate", scenario="free", runs=2)["field"] == "scenario"
+    assert report(table, table.submit("/simulate", scenario="satasupe", runs=1))
 
 
 def test_the_chance_of_clearing_follows_the_state(table):

@@ -13,7 +13,7 @@ from flask import abort
 
 from gm_assist.console.editor import rolls
 from gm_assist.console.editor.fresh import fresh
-from gm_assist.console.editor.shapes import DUNGEON, Place, Shape, references, shape_at, value_at
+from gm_assist.console.editor.shapes import DUNGEON, SHOWN_WITH, Place, Shape, references, shape_at, value_at
 from gm_assist.games.dungeon.rules.names import ANY, POOLS, Names, plain
 from gm_assist.messages import UserError
 from gm_assist.scenarios.toml import DEEPEST, join_kana
@@ -68,7 +68,11 @@ class Sheet:
             return
         value = self._new_entry(shape.section) if shape.kind == "reference" and text == NEW else None
         value = value or _read(shape, text)
-        if old is None and isinstance(place[-1], int) and value == self.usual(place):
+        if (
+            old is None
+            and (isinstance(place[-1], int) or place[-1] in SHOWN_WITH)
+            and value == self.usual(place)
+        ):
             return
         if shape.kind == "text" and shape.section and self.is_whole:
             self._rename(shape.section, value_at(self._holder(place), place[-1:]), value)

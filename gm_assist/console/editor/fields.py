@@ -7,12 +7,11 @@ from typing import Any
 
 from gm_assist.console.editor import words
 from gm_assist.console.editor.changes import NEW, Sheet, is_prose
-from gm_assist.console.editor.shapes import DUNGEON, Place, Shape, value_at
+from gm_assist.console.editor.shapes import DUNGEON, SHOWN_WITH, Place, Shape, value_at
 from gm_assist.console.web import t
 from gm_assist.games.dungeon.rules.names import STATS, Names, plain
 
 _FIRST = ("title", "name", "roll", "text")
-_SHOWN_WITH = {"who": "sanity"}
 
 
 @dataclass(slots=True)
@@ -59,7 +58,7 @@ class Drawer:
             return self._stray(place, words.label(shape))
         drawn = Field(shape.kind, place, self.sheet.name(place), words.label(shape))
         if place and isinstance(place[-1], str):
-            drawn.hint, drawn.removable = words.hint(shape), shape.offered and place[-1] not in _SHOWN_WITH
+            drawn.hint, drawn.removable = words.hint(shape), shape.offered and place[-1] not in SHOWN_WITH
         value = self.sheet.usual(place) if value is None else value
         if shape.kind == "group":
             self._group(drawn, shape, value or {}, keys)
@@ -83,9 +82,9 @@ class Drawer:
             place, inner = (*drawn.place, key), shape.fields.get(key)
             if not inner:
                 drawn.children.append(self._stray(place, key))
-            elif not inner.offered or key in table or _SHOWN_WITH.get(key, key) in table:
+            elif not inner.offered or key in table or SHOWN_WITH.get(key, key) in table:
                 drawn.children.append(self.draw(place))
-            elif key not in _SHOWN_WITH:
+            elif key not in SHOWN_WITH:
                 drawn.offers.append((f"show {self.sheet.name(place)}", words.label(inner)))
         drawn.offers.sort(key=lambda offer: offer[0].endswith(".aa"))
 

@@ -27,6 +27,7 @@ _OFFERED = {
     PlayRules: set(PlayRules.model_fields),
     Scenario: {"base_rates"},
 }
+SHOWN_WITH = {"who": "sanity"}
 
 
 @dataclass(frozen=True, slots=True)
