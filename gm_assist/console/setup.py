@@ -64,7 +64,7 @@ class Form:
 
     @property
     def opening(self) -> str:
-        return "\n".join([*self.game.introduce(shipped_words()), announce(_play(self.game))])
+        return "\n".join([self.game.title, *self.game.introduce(shipped_words()), announce(_play(self.game))])
 
     @property
     def shows_hidden_number(self) -> bool:

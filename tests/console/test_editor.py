@@ -254,7 +254,7 @@ def test_undo_brings_back_the_bytes_and_a_discarded_file_is_kept(table):
 def test_a_change_that_could_not_be_opened_again_is_refused(table):
     tab = copy_of(table)
     assert "limit" in tab.send({"text": "あ" * 400_000})["error"]
-    assert "too deeply" in tab.send({"success.0" + ".check.success" * 16 + ".check": ""})["error"]
+    assert "too deeply" in tab.send({"success.0" + ".check.success" * 15 + ".check": ""})["error"]
     assert tab.data == read_scenario("tutorial")
 
 

@@ -132,7 +132,8 @@ def test_typing_outlives_a_lost_connection_and_never_overwrites_another_program(
 
 HOST = """{% extends "base.html" %}{% import "editor/parts.html" as editor %}{% block body %}
 {{ editor.kit() }}
-<form method="post" action="/host">{{ editor.entry("demo", "events", {"kind": "good"}) }}<button>Write</button></form>
+<form method="post" action="/host">{{ editor.entry("demo", "events", {"kind": "good"}) }}
+<button>Write</button></form>
 {% endblock %}"""
 
 

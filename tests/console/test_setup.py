@@ -49,7 +49,7 @@ def test_rules_typed_for_another_scenario_are_ignored(table):
         ("url", "not a thread"),
         ("rules.check_rate", "101"),
         ("play.patience", "soon"),
-        ("play.anchors.roll", "↓x"),
+        ("play.anchors.roll", "↓1以外"),
         ("play.anchors.choice", ">>120"),
         ("play.chance", "comma"),
         ("state.ターン", "0"),

@@ -41,10 +41,8 @@ class Sheet:
 
     def place(self, name: str) -> Place:
         prefix, *steps = name.split(".")
-        if prefix != self.prefix:
+        if prefix != self.prefix or len(steps) > 2 * DEEPEST:  # short of that, saving names the limit
             abort(400)
-        if len(steps) > DEEPEST:
-            raise UserError("scenario.too_deep", name=self.scenario.get("title", ""), most=DEEPEST)
         place: Place = ()
         for step in steps:
             listed = (holder := shape_at(self.shape, place)) and holder.kind == "list"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from flask import abort, render_template
@@ -49,7 +50,7 @@ def entry_form(scenario: Mapping[str, Any], section: str, form: "MultiDict[str, 
     """The fields as `form` has them, after its action if it has one."""
     sheet = _sheet(scenario, section, form)
     focus = sheet.name(sheet.act(form["do"])) if form.get("do") else ""
-    drawn = Drawer(sheet).draw(())
+    drawn = replace(Drawer(sheet).draw(()), label="")
     for field, text in _faults(sheet, section, drawn):
         if field.place != ("name",) or field.value:  # not before anything has been typed
             field.faults.append(text)
