@@ -5,7 +5,7 @@ from importlib import import_module
 from random import Random
 from typing import Any, Protocol, TypeAlias
 
-from gm_assist.messages import Message
+from gm_assist.messages import Message, UserError
 from gm_assist.rules.engine import Choose
 from gm_assist.simulate.tally import Tally
 from gm_assist.thread.game import Game
@@ -44,6 +44,8 @@ class Part(Protocol):
 
 
 def part_of(game: Game[Any]) -> Part:
+    if game.name == "free":
+        raise UserError("simulate.no_rules", title=game.title)
     part: Part = import_module(f"gm_assist.games.{game.name}.simulation").Simulation(game)
     return part
 
