@@ -8,6 +8,7 @@ from typing import Any
 
 from gm_assist.boards.address import Address, has_comma, parse_address, pasted_address
 from gm_assist.boards.errors import BoardError
+from gm_assist.boards.exchange import Update
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing.actions import amendment
 from gm_assist.campaign.doing.intending import intend
@@ -21,6 +22,7 @@ from gm_assist.messages import Message, UserError, message
 from gm_assist.rules.play import PlayRules
 from gm_assist.scenarios import build_game, with_settings
 from gm_assist.thread.asking import anchor_for
+from gm_assist.thread.game import Game
 from gm_assist.thread.hashing import fingerprint
 from gm_assist.thread.post import Post
 from gm_assist.thread.record.editions import version_opened
@@ -39,8 +41,20 @@ class Plan:
     secret: bytes | None = None  # for a repeatable demo
 
 
-def create(home: Home, name: str, plan: Plan) -> Campaign:
-    home.require_free(name)
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """A plan that has been checked against its board."""
+
+    address: Address
+    update: Update | None
+    profile: Profile
+    game: Game[Any]
+    settings: dict[str, str]
+    play: PlayRules
+    warnings: list[Message]
+
+
+def survey(home: Home, plan: Plan) -> Survey:
     address = pasted_address(plan.url) if plan.offline else parse_address(plan.url)
     settings = {one_line(key): one_line(value) for key, value in plan.settings.items()}
     game = build_game(with_settings(plan.scenario, settings), plan.source)
@@ -52,16 +66,24 @@ def create(home: Home, name: str, plan: Plan) -> Campaign:
         home.config.play.model_copy(update=game.play.model_dump(exclude_unset=True)), address, posts, profile
     )
     _check_play(play, address, posts, profile)
+    warnings = _warnings(home, play, address, posts, profile)
+    return Survey(address, update, profile, game, settings, play, warnings)
+
+
+def create(home: Home, name: str, plan: Plan, found: Survey | None = None) -> Campaign:
+    home.require_free(name)
+    found = found or survey(home, plan)
+    address, game = found.address, found.game
     secret = (plan.secret or secrets.token_bytes(32)).hex()
     setup = Setup(
         secret=secret,
         waypoints=Keys(secret).waypoints,
         game=game.name,
         scenario=fingerprint(plan.scenario),
-        settings=settings,
+        settings=found.settings,
         rules=game.revision,
-        play=play,
-        family=plan.family or profile.family or address.family,
+        play=found.play,
+        family=plan.family or found.profile.family or address.family,
     )
     place = Place(
         url=address.url, limits=address.speaks.limits if plan.offline else home.client().limits(address)
@@ -73,11 +95,11 @@ def create(home: Home, name: str, plan: Plan) -> Campaign:
             store.add_scenario(plan.scenario)
         campaign = Campaign(path, home, name)
         with closing(campaign.store), campaign.transaction() as tx:
-            if update:
-                take_update(tx, update)
+            if found.update:
+                take_update(tx, found.update)
             if plan.state:
                 intend(tx, amendment(list(plan.state.items()), "途中からの開始"))
-            for warning in _warnings(home, play, address, posts, profile):
+            for warning in found.warnings:
                 tx.tell(warning)
     return home.open(name)
 
@@ -113,15 +135,21 @@ def _check_play(play: PlayRules, address: Address, posts: list[Post], profile: P
             raise UserError("campaign.absolute_anchor", anchor=text)
 
 
+def playing_on(home: Home, url: str) -> list[str]:
+    names = []
+    for name in home.names() if url else ():
+        with suppress(UserError), home.open(name).transaction() as tx:
+            names += [name] * (tx.place.url == url)
+    return names
+
+
 def _warnings(
     home: Home, play: PlayRules, address: Address, posts: list[Post], profile: Profile
 ) -> list[Message]:
     found = [
         message("campaign.second_campaign", number=post.number) for post in posts if version_opened(post)
     ][-1:]
-    for other in home.names() if address.url and not found else ():
-        with suppress(UserError), home.open(other).transaction() as tx:
-            found += [message("campaign.same_thread", name=other)] * (tx.place.url == address.url)
+    found = found or [message("campaign.same_thread", name=name) for name in playing_on(home, address.url)]
     if profile.trip_length == 10 and play.hidden == "digits" and play.chance.startswith("trip"):
         found.append(message("campaign.short_trips"))
     if not address.speaks.has_ids:
