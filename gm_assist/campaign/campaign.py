@@ -14,7 +14,7 @@ from gm_assist.campaign.drafting.redrafting import made_for, redraft
 from gm_assist.campaign.storing.keys import Keys
 from gm_assist.campaign.storing.models import Progress, Setup
 from gm_assist.campaign.storing.store import Store
-from gm_assist.campaign.templates import Templates
+from gm_assist.campaign.templates import Templates, pack_templates, templates_path
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import UserError
 from gm_assist.scenarios.library import Library
@@ -112,4 +112,5 @@ class Campaign:
 
     def snapshot(self) -> bytes:
         with self._lock:
+            pack_templates(self.store, templates_path(self.home.root, self.name))
             return self.store.snapshot()

@@ -1,14 +1,16 @@
 """config.toml."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
+from gm_assist.campaign.storing.backup import write_private
 from gm_assist.rules.play import PlayRules
 from gm_assist.rules.written import Written
 from gm_assist.scenarios.problems import validated
-from gm_assist.scenarios.toml import read_toml
+from gm_assist.scenarios.toml import parse_toml, read_bytes, read_toml
 
 
 class Gm(Written):
@@ -49,6 +51,22 @@ def read_config(path: Path) -> Config:
     return validated(Config, read_toml(path), path.name)
 
 
+def config_path(given: Path | None, home: Path) -> Path:
+    """The file that is in effect, or where one would be made."""
+    return given or (here if (here := Path("config.toml")).is_file() else home / "config.toml")
+
+
 def find_config(given: Path | None, home: Path) -> Config:
-    path = given or next(filter(Path.is_file, (Path("config.toml"), home / "config.toml")), None)
-    return read_config(path) if path else Config()
+    path = config_path(given, home)
+    return read_config(path) if given or path.is_file() else Config()
+
+
+def save_config(path: Path, changes: Mapping[str, Mapping[str, object]]) -> None:
+    """The file keeps its comments, and every setting that is not named."""
+    from gm_assist.scenarios.rewriting import rewritten
+
+    content = read_bytes(path) if path.is_file() else b""
+    data = parse_toml(content, str(path))
+    validated(Config, data, str(path))
+    data |= {table: {**data.get(table, {}), **values} for table, values in changes.items()}
+    write_private(path, rewritten(content, data))

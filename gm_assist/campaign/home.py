@@ -12,10 +12,11 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from gm_assist.campaign.campaign import Campaign
-from gm_assist.campaign.config import Config, find_config
+from gm_assist.campaign.config import Config, config_path, find_config
 from gm_assist.campaign.storing.backup import create_private
 from gm_assist.campaign.storing.models import Moving, Pace, Progress
 from gm_assist.campaign.storing.store import Store
+from gm_assist.campaign.templates import templates_path, unpack_templates
 from gm_assist.messages import UserError
 
 if TYPE_CHECKING:
@@ -29,6 +30,9 @@ class Home:
     def __init__(self, root: Path | None = None, config: Config | Path | None = None) -> None:
         self.root = root or user_data_path("gm-assist", appauthor=False)
         self.config = config if isinstance(config, Config) else find_config(config, self.root)
+        self.config_path = (
+            self.root / "config.toml" if isinstance(config, Config) else config_path(config, self.root)
+        )
         self._open: dict[str, Campaign] = {}
         self._client: Client | None = None
         self._lock = threading.RLock()
@@ -118,4 +122,6 @@ class Home:
             if next_thread:
                 progress.moving = Moving(title=progress.places[-1].title, url=next_thread, by_choice=True)
             restored.save(progress)
+            self.require_free(name)
+            unpack_templates(restored, templates_path(self.root, name))
         return self.open(name)

@@ -23,8 +23,12 @@ def poll(campaign: Campaign, patient: bool = True) -> None:
 
 def tick(home: Home) -> None:
     for name in home.names():
-        with suppress(UserError):  # kept as the campaign's trouble or notice, or met again on opening it
+        try:
             _serve(home.open(name))
+        except UserError:
+            pass  # kept as the campaign's trouble or notice, or met again on opening it
+        except Exception:  # one fault must not end the evening's polling, nor another campaign's
+            logging.getLogger(__name__).exception("polling failed")
 
 
 def _serve(campaign: Campaign) -> None:
@@ -49,10 +53,8 @@ def polling(home: Home) -> Iterator[None]:
 
     def run() -> None:
         while not stop.wait(TICK):
-            try:
+            with suppress(OSError):  # the folder is on a drive that has gone for the moment
                 tick(home)
-            except Exception:  # one fault must not end the evening's polling
-                logging.getLogger(__name__).exception("polling failed")
 
     poller = threading.Thread(target=run, daemon=True)
     with lock:

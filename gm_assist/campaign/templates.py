@@ -1,9 +1,14 @@
 """The GM's own wording: one file of templates for every campaign, and one for each."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from gm_assist.boards.charset import decode
+from gm_assist.campaign.storing.backup import write_private
+from gm_assist.campaign.storing.store import Store
 from gm_assist.messages import UserError
 from gm_assist.rules.play import PlayRules
 from gm_assist.thread.moves import Ask, Cite, Settle, Sum
@@ -33,6 +38,27 @@ def read_templates_text(path: Path) -> str:
     if len(data) > LONGEST:
         raise UserError("campaign.too_long", most=LONGEST)
     return decode(data)
+
+
+class PackedTemplates(BaseModel):
+    """A campaign's own file, as it travels in a backup."""
+
+    text: str
+
+
+def pack_templates(store: Store, path: Path) -> None:
+    with suppress(UserError), store.transaction():  # an unreadable file must not cost the whole backup
+        store.save(PackedTemplates(text=read_templates_text(path)))
+
+
+def unpack_templates(store: Store, path: Path) -> None:
+    """A file that is still there outlived its campaign, and is no older than the backup."""
+    try:
+        text = store.load(PackedTemplates).text
+    except UserError:  # a backup from before there were templates
+        return
+    if text and not path.exists():
+        write_private(path, text.encode())
 
 
 def checked(text: str, base: Mapping[str, Template]) -> dict[str, Template]:
