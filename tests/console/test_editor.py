@@ -172,8 +172,8 @@ def test_the_odds_are_the_commands_and_prose_does_not_outdate_them(table, cli):
 
 def test_a_target_gives_the_rate_that_the_command_finds(table, cli):
     tab = copy_of(table)
-    said = cli("simulate", "tutorial", "--target", "60", "--runs", "100", "--json").stdout
-    assert f'"check_rate": {tab.send(to="/target", target="６０％")["check_rate"]},' in said
+    said = cli("simulate", "tutorial", "--target", "90", "--runs", "100", "--json").stdout
+    assert f'"check_rate": {tab.send(to="/target", target="９０％")["check_rate"]},' in said
     assert "1 to 99" in tab.send(to="/target", target="100")["error"]
     tab.send({"rules.turn_limit": "1"})
     assert "nothing was changed" in tab.send(to="/target", target="60")["error"]
@@ -383,7 +383,7 @@ def test_one_entry_has_effects_and_its_refusal_names_the_field(table):
 
     assert written(name="罠") == {
         "name": "罠",
-        "check": {"failure": {"sanity": -1, "who": "one"}},
+        "check": {"failure": {"sanity": -1}},
         "areas": [],
     }
     assert written() == ("entry.name", "Fill this in.")
