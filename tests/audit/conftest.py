@@ -1,53 +1,38 @@
-from dataclasses import dataclass
-
 import pytest
-from gm_assist.campaign.keys import Keys
-from gm_assist.thread.record.signing import FIRST_LINK, sign, tagged
 
-from gm_assist.audit import audit
-from gm_assist.thread.post import Thread
+from tests.audit.threads import Record1, Record2
 from tests.harness import table_at
 
 
-@dataclass
-class Honest:
-    """A finished campaign's thread, and the means to cheat on it."""
-
-    posts: list
-    keys: Keys
-    scenario: dict
-
-    @property
-    def gm_posts(self):
-        return [post for post in self.posts if tagged(post.body)]
-
-    def having(self, text):
-        return [post for post in self.gm_posts if text in post.body]
-
-    def changed(self, post, **fields):
-        return [other._replace(**fields) if other == post else other for other in self.posts]
-
-    def resigned(self, posts):
-        """As a cheating GM would have posted them."""
-        number, link, result = 0, FIRST_LINK, []
-        for post in posts:
-            if tagged(post.body):
-                body, number = post.body.rpartition("\n")[0], number + 1
-                signed = sign(self.keys.signer, number, link, body)
-                post, link = post._replace(body=f"{body}\n{signed.tag}"), signed.link(self.keys.public)
-            result.append(post)
-        return result
-
-    def audit(self, posts, replay=True, **options):
-        return audit([Thread("試し", posts)], scenario=self.scenario if replay else None, **options)
-
-
-@pytest.fixture(scope="session", params=[("dat", "quick"), ("shitaraba", "classic")], ids=lambda p: p[0])
-def honest(request, tmp_path_factory):
-    protocol, pace = request.param
+def played(folder, protocol, pace):
     settings = {"play.pace": pace, "areas[0].length": "7", "rules.check_rate": "55"}
-    with table_at(tmp_path_factory.mktemp("honest"), protocol, seed=3, settings=settings) as table:
+    with table_at(folder, protocol, seed=3, settings=settings) as table:
         table.approve()
         table.reply("ksk", "おお", "21")
         table.finish()
-        return Honest(table.posts, table.campaign.keys, table.campaign.setup.scenario)
+        return Record2.of(table)
+
+
+@pytest.fixture(scope="session")
+def quick(tmp_path_factory):
+    return played(tmp_path_factory.mktemp("quick"), "dat", "quick")
+
+
+@pytest.fixture(scope="session")
+def classic(tmp_path_factory):
+    return played(tmp_path_factory.mktemp("classic"), "shitaraba", "classic")
+
+
+@pytest.fixture(scope="session")
+def old(tmp_path_factory):
+    return Record1.frozen("dungeon-half", tmp_path_factory.mktemp("old"))
+
+
+@pytest.fixture(scope="session")
+def old_satasupe(tmp_path_factory):
+    return Record1.frozen("satasupe-finished", tmp_path_factory.mktemp("old"))
+
+
+@pytest.fixture(params=["old", "quick", "classic"])
+def honest(request):
+    return request.getfixturevalue(request.param)

@@ -3,16 +3,18 @@
 import re
 
 import pytest
-from gm_assist.campaign.keys import Keys
-from gm_assist.thread.record.lines import Opening, PublicKey
-from gm_assist.thread.record.signing import FIRST_LINK, sign
 
 from gm_assist.audit import audit
 from gm_assist.audit.luck import luck_so_far
 from gm_assist.audit.page import report_page
 from gm_assist.audit.report import AuditedRoll
+from gm_assist.campaign.storing.keys import Keys
 from gm_assist.messages import UserError
+from gm_assist.rules.play import PlayRules
+from gm_assist.thread.moves import Begin, Edition
 from gm_assist.thread.post import Thread
+from gm_assist.thread.record.v2.signing import checkpoint_digest, with_post
+from gm_assist.thread.record.v2.writing import spell_begin
 from tests.harness import codes, explained
 
 CHANGES = {
@@ -28,30 +30,31 @@ CHANGES = {
 @pytest.mark.parametrize("change", CHANGES)
 def test_what_a_board_changes(honest, change):
     posts = [
-        post._replace(body=CHANGES[change](post.body)) if "▼" in post.body else post for post in honest.posts
+        post._replace(body=CHANGES[change](post.body)) if honest.is_ours(post) else post
+        for post in honest.posts
     ]
     report = honest.audit(posts)
     assert report.verdict == "verified", explained(report)
 
 
 def trolled(honest, body, posts=None):
-    """With the troll's post between the first ask and its reply, and again at the end."""
-    posts = posts or honest.posts
-    chatter = next(post for post in posts if post.body == "おお")
+    """With the troll's post between an ask and its reply, and again at the end."""
+    posts, chatter = posts or honest.posts, honest.chatter
     posts = [post._replace(body=body) if post == chatter else post for post in posts]
     return [*posts, chatter._replace(number=posts[-1].number + 1, body=body, date=posts[-1].date)]
 
 
-def impostors_opening(version=1):
-    keys = Keys(b"a troll")
-    body = f"{Opening(version, 'dungeon', 1, '5ch')}\n{PublicKey(keys.public)}"
-    return f"{body}\n{sign(keys.signer, 1, FIRST_LINK, body).tag}"
+def impostors_opening(version=2):
+    keys = Keys("00")
+    begin = Begin(Edition(2, 1), "dungeon", "5ch", PlayRules(), "x", (), keys.public, "00" + "a" * 16 + "00")
+    signature = keys.sign(checkpoint_digest(keys.public, with_post("", [begin]), 0, False))
+    return "\n".join([*spell_begin(begin, 0), f"※署名 0.{signature}"]).replace("記録2版", f"記録{version}版")
 
 
 def test_a_copy_a_forgery_and_a_second_opening_are_only_reported(honest):
     real = honest.gm_posts[0].body
-    forged = honest.gm_posts[-1].body.replace("▼署名　", "▼署名　1").replace("のキー　#", "のキー　#X")
-    live = honest.posts[: honest.having("▼封印")[2].number]
+    forged = re.sub(r"#\d\d.", "#00X", honest.gm_posts[-1].body).replace("▼署名　", "▼署名　1")
+    live = honest.posts[: honest.having(honest.ROLL)[4].number]
     for body, code in ((real, "copy"), (forged, "impostor"), (impostors_opening(), "second_opening")):
         for posts in (honest.posts, live):
             report = honest.audit(trolled(honest, body, posts))
@@ -76,19 +79,19 @@ def test_a_live_thread_is_verified_after_any_post(honest):
         assert report.verdict == "verified", (post.number, explained(report))
 
 
-def test_without_the_scenario_the_rolls_are_still_checked(honest):
-    report = honest.audit(honest.posts, replay=False)
+def test_without_the_scenario_the_rolls_are_still_checked(quick):
+    report = quick.audit(quick.posts, replay=False)
     assert (report.verdict, report.scope, {roll.grade for roll in report.rolls}) == (
         "verified",
         "rolls",
         {"bound"},
     )
-    other = audit([Thread("", honest.posts)], scenario=honest.scenario | {"title": "別物"})
+    other = audit([Thread("", quick.posts)], scenarios=[quick.scenarios[0] | {"rules": {"check_rate": 1}}])
     assert codes(other, "warning") == ["other_scenario"]
 
 
 def test_a_counted_reply_from_the_gms_id_is_listed(honest):
-    reply = next(post for post in honest.posts if post.body == "21")
+    reply = honest.counted[0]
     posts = [post._replace(id=reply.id) if post == honest.gm_posts[0] else post for post in honest.posts]
     report = honest.audit(posts)
     assert report.verdict == "verified"
@@ -96,10 +99,10 @@ def test_a_counted_reply_from_the_gms_id_is_listed(honest):
 
 
 def test_an_earlier_copy_shows_a_reply_removed_without_trace(honest):
-    at = next(index for index, post in enumerate(honest.posts) if post.body == "おお")
+    at = honest.posts.index(honest.chatter)
     earlier = [*honest.posts[:at], honest.posts[at]._replace(body="99", id="unlucky")]
     for copies in ([earlier, honest.posts], [honest.posts, earlier]):
-        report = audit([Thread("試し", posts) for posts in copies], scenario=honest.scenario)
+        report = audit([Thread("試し", posts) for posts in copies], scenarios=honest.scenarios)
         assert (report.verdict, codes(report, "warning"), len(report.titles)) == ("unverifiable", ["hole"], 1)
         assert "99" in explained(report)
     assert audit([Thread("試し", honest.posts[:at]), Thread("試し", honest.posts)]).verdict == "verified"
@@ -110,8 +113,8 @@ def test_other_campaigns_and_newer_records_are_refused(honest):
     with pytest.raises(UserError, match="different_campaigns"):
         audit([Thread("試し", honest.posts), Thread("別", [late._replace(body=impostors_opening())])])
     with pytest.raises(UserError, match="newer_record"):
-        audit([Thread("別", [late._replace(body=impostors_opening(version=2))])])
-    assert honest.audit(trolled(honest, impostors_opening(version=2))).verdict == "verified"
+        audit([Thread("別", [late._replace(body=impostors_opening(version=3))])])
+    assert honest.audit(trolled(honest, impostors_opening(version=3))).verdict == "verified"
 
 
 @pytest.mark.parametrize("language", ["ja", "en"])
@@ -122,7 +125,7 @@ def test_the_page_links_each_roll_and_keeps_text_as_text(honest, language):
     page = report_page(report, language)
     assert "<script" not in page
     assert page.count("<svg") == 2
-    assert all(f'a/1/{roll.asked_at}"' in page and roll.key in page for roll in report.rolls)
+    assert all(f'a/1/{roll.asked_at}"' in page and (roll.key or "") in page for roll in report.rolls)
 
 
 def test_the_interval_is_the_exact_binomial_one():

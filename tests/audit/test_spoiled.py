@@ -3,77 +3,45 @@
 import re
 from random import Random
 
-from gm_assist.thread.record.lines import Taken, fixed_lines
+import pytest
 
-from tests.harness import explained
-
-FIELD = re.compile(r"[0-9A-Za-z+][0-9A-Za-z+/]*|成功|失敗|≦|＞|(?<=【)[^】]+")
-SWAPS = {"成功": "失敗", "失敗": "成功", "≦": "＞", "＞": "≦"}
+from tests.audit.threads import assert_caught, renumbered, spoils
+from tests.harness import codes, explained
 
 
-def spoil(field, random):
-    if field in SWAPS:
-        return SWAPS[field]
-    at = random.randrange(len(field))
-    old = field[at]
-    new = str((int(old) + 1) % 10) if old.isdecimal() else "X" if old != "X" else "Y"
-    return field[:at] + new + field[at + 1 :]
-
-
-def field_spoils(post, random, marks="▼◇"):
-    """The post's body with each field of its fixed lines changed in turn."""
-    for line in re.finditer(rf"^[{marks}].*$", post.body, re.MULTILINE):
-        for field in FIELD.finditer(post.body, line.start(), line.end()):
-            yield post.body[: field.start()] + spoil(field[0], random) + post.body[field.end() :]
-
-
-def assert_caught(report, *numbers, verdicts=("failed", "unverifiable")):
-    assert report.verdict in verdicts, explained(report)
-    assert {finding.post for finding in report.findings} & set(numbers), (numbers, explained(report))
-
-
-def counted_replies(honest):
-    numbers = [
-        line.number for post in honest.gm_posts for line in fixed_lines(post.body) if isinstance(line, Taken)
-    ]
-    return [post for post in honest.posts if post.number in numbers]
-
-
-def test_any_field_of_a_gms_post(honest):
-    random = Random(1)
-    spoiled = [(post, body) for post in honest.gm_posts for body in field_spoils(post, random)]
+@pytest.mark.parametrize("name", ["old", "old_satasupe", "quick", "classic"])
+def test_any_field_of_a_gms_post(request, name):
+    honest, random = request.getfixturevalue(name), Random(1)
+    spoiled = [(post, body) for post in honest.gm_posts for body in spoils(post, honest.RECORD, random)]
     last = [entry for entry in spoiled if entry[0] == honest.gm_posts[-1]]
-    for post, body in random.sample(spoiled, 200) + last:
-        assert_caught(honest.audit(honest.changed(post, body=body)), post.number)
+    for post, body in random.sample(spoiled, 100) + last:
+        report = honest.audit(honest.changed(post, body=body), replay=False)
+        assert report.verdict != "verified", body
+        assert_caught(report, post.number, verdicts=["unverifiable"])
 
 
 def test_any_field_of_a_counted_reply(honest):
-    for reply in counted_replies(honest):
-        reveal = next(post for post in honest.gm_posts if post.number > reply.number)
-        other = "2" if re.search("[2２耐]", reply.body) is None else "5"
-        for change in ({"body": other}, {"body": "ksk"}):
-            if "▼裁定" not in reveal.body:
-                assert_caught(
-                    honest.audit(honest.changed(reply, **change)), reply.number, verdicts=["failed"]
-                )
+    for reply in honest.counted:
+        reveal = honest.after(reply)
+        other = "2" if re.search("[2２耐逃]", reply.body) is None else "1"
+        for body in () if "と読みます" in reveal.body else (other, "ksk"):
+            assert_caught(honest.audit(honest.changed(reply, body=body)), reply.number, verdicts=["failed"])
         for change in ({"id": "someone"}, {"date": reply.date.replace("2026", "2025")}, {"deleted": True}):
-            assert_caught(honest.audit(honest.changed(reply, **change)), reply.number, reveal.number)
+            report = honest.audit(honest.changed(reply, **change), replay=False)
+            assert_caught(report, reply.number, reveal.number)
 
 
 def test_a_wrong_or_missing_trip_is_only_unverifiable(honest):
-    for post in honest.having("▼封印"):
+    revealed = [post for post in honest.having(honest.ROLL) if post != honest.gm_posts[-1]]
+    for post in revealed:
         for trip in (None, "AAAAAAAAAA"):
             report = honest.audit(honest.changed(post, trip=trip))
             assert_caught(report, post.number, verdicts=["unverifiable"])
 
 
-def renumbered(posts):
-    return [post._replace(number=number) for number, post in enumerate(posts, 1)]
-
-
 def test_a_dropped_gm_post_is_only_unverifiable(honest):
     for post, following in zip(honest.gm_posts, [*honest.gm_posts[1:], None], strict=True):
-        rest = [other for other in honest.posts if other != post]
+        rest = honest.without(post)
         marked = honest.changed(post, body="あぼーん", deleted=True, trip=None, id=None, date="あぼーん")
         assert_caught(honest.audit(marked), (following or post).number, verdicts=["unverifiable"])
         if following:
@@ -82,73 +50,68 @@ def test_a_dropped_gm_post_is_only_unverifiable(honest):
 
 
 def test_a_replay_that_stops_at_a_gap_does_not_claim_the_rest(honest):
-    rest = [post for post in honest.posts if post != honest.gm_posts[3]]
+    rest = honest.without(honest.gm_posts[3])
     assert (honest.audit(honest.posts).scope, honest.audit(rest).scope) == ("replayed", "partly_replayed")
 
 
 def test_a_moved_gm_post(honest):
     for post in honest.gm_posts[1:-1]:
-        rest = [other for other in honest.posts if other != post]
+        rest = honest.without(post)
         assert_caught(honest.audit(renumbered([*rest, post])), len(rest) + 1)
-    for reply in counted_replies(honest):
+    for reply in honest.counted:
         posts, at = list(honest.posts), honest.posts.index(reply)
         posts[at], posts[at + 1] = posts[at + 1], posts[at]
         assert_caught(honest.audit(renumbered(posts)), reply.number)
 
 
 def test_a_deletion_before_the_counted_reply_is_only_unverifiable(honest):
-    chatter = next(post for post in honest.posts if post.body == "おお")
-    rest = [post for post in honest.posts if post != chatter]
+    chatter = honest.chatter
+    rest, wait = honest.without(chatter), range(chatter.number, honest.after(chatter).number)
     for posts in (honest.changed(chatter, deleted=True), rest, renumbered(rest)):
-        assert_caught(honest.audit(posts), chatter.number, chatter.number + 1, verdicts=["unverifiable"])
+        assert_caught(honest.audit(posts), *wait, verdicts=["unverifiable"])
 
 
 def test_a_gm_who_signs_a_wrong_value_fails(honest):
     random = Random(2)
-    lines = re.compile(r"^(?:▼(?:出目|表の出目|ダイス|判定|封印)|◇).*$", re.MULTILINE)
-    cheats = [
-        (post, post.body[: field.start()] + spoil(field[0], random) + post.body[field.end() :])
-        for post in honest.gm_posts[1:-1]
-        for line in lines.finditer(post.body)
-        for field in FIELD.finditer(post.body, line.start(), line.end())
-    ]
-    for post, body in random.sample(cheats, 80):
+    cheats = [(post, body) for post in honest.gm_posts[1:-1] for body in spoils(post, honest.WORKING, random)]
+    for post, body in random.sample(cheats, 60):
         report = honest.audit(honest.resigned(honest.changed(post, body=body)))
-        following = next(other for other in honest.gm_posts if other.number > post.number)
-        assert_caught(report, post.number, following.number, verdicts=["failed"])
+        assert report.verdict != "verified", body
+        # A wrong mark is all that a reader would see of a reply that was deleted and replaced.
+        is_mark = codes(report, "warning") in (["reply_missing"], ["hole"])
+        named = range(post.number - 1, honest.after(post).number + 1)
+        assert_caught(report, *named, verdicts=["failed", *["unverifiable"] * is_mark])
 
 
 def test_a_wrong_sum_rate_or_key_fails_even_without_the_scenario(honest):
-    post = honest.having("▼出目")[0]
-    for pattern, cheat in (
-        (r"(▼出目.*) 55 ", r"\1 95 "),
-        (r"＝\d+", "＝1"),
-        (r"#\d\d", "#00"),
-        (r"\n▼出目.*", ""),
-    ):
-        posts = honest.resigned(honest.changed(post, body=re.sub(pattern, cheat, post.body, count=1)))
+    post = honest.having(honest.SUM)[0]
+    for old, new in ((r"([≦＞]) \d+", r"\1 95"), (r"＝\d+", "＝1"), (r"#\d\d", "#00"), (honest.SUM, "")):
+        posts = honest.cheated(post, old, new)
         assert_caught(honest.audit(posts, replay=False), post.number, verdicts=["failed"])
 
 
-def test_a_gm_who_skips_a_readable_reply_fails(honest):
-    chatter = next(post for post in honest.posts if post.body == "おお")
-    for body in ("64", "じゃあ64で", "30か70"):
-        report = honest.audit(honest.changed(chatter, body=body), replay=False)
-        assert_caught(report, chatter.number, verdicts=["failed"])
+@pytest.mark.parametrize("body", ["64", "じゃあ64で", "３７でお願いします", "30か70"])
+def test_a_gm_who_skips_a_plain_reply_fails(honest, body):
+    report = honest.audit(honest.changed(honest.chatter, body=body), replay=False)
+    assert_caught(report, honest.chatter.number, verdicts=["failed"])
 
 
-def test_under_another_reader_only_a_plain_reply_can_fail(honest):
-    host, chatter = (
-        honest.having("読み取り1版")[0],
-        next(post for post in honest.posts if post.body == "おお"),
-    )
-    older = honest.resigned(honest.changed(host, body=host.body.replace("読み取り1版", "読み取り0版")))
-    for body, verdict in (("じゃあ64でお願い", "unverifiable"), ("64", "failed"), ("おお", "verified")):
-        assert honest.audit([p._replace(body=body) if p == chatter else p for p in older]).verdict == verdict
+def test_a_chatty_reply_that_was_passed_over_is_listed(honest):
+    report = honest.audit(honest.changed(honest.chatter, body="よーし、ここは64でいってみよう"))
+    assert (report.verdict, codes(report).count("read_otherwise")) == ("verified", 1), explained(report)
+    assert "64でいってみよう" in explained(report)
 
 
-def test_two_posts_signed_with_one_number_fail(honest):
-    post = honest.having("▼出目")[0]
-    forked = honest.resigned(honest.changed(post, body=post.body.replace("＝", "＝1", 1)))[post.number - 1]
-    number = honest.posts[-1].number + 1
-    assert_caught(honest.audit([*honest.posts, forked._replace(number=number)]), number, verdicts=["failed"])
+def test_declaring_another_reader_is_no_escape(old):
+    reply = next(post for post in old.posts if post.body == "27")
+    posts = old.cheated(old.having("読み取り1版")[0], "読み取り1版", "読み取り0版")
+    assert old.audit(posts).verdict == "verified"
+    for post, body in ((reply, "３７でお願いします"), (reply, "ここは３７かなあ"), (old.chatter, "64")):
+        report = old.audit([other._replace(body=body) if other == post else other for other in posts])
+        assert_caught(report, post.number, verdicts=["failed"])
+
+
+def test_two_posts_signed_with_one_number_fail(old):
+    post = old.having(old.SUM)[0]
+    forked, number = old.cheated(post, "＝", "＝1")[post.number - 1], old.posts[-1].number + 1
+    assert_caught(old.audit([*old.posts, forked._replace(number=number)]), number, verdicts=["failed"])

@@ -4,9 +4,6 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-from gm_assist.thread.record.lines import fixed_lines
-from gm_assist.thread.record.moves import moves_in
-
 from gm_assist.audit import audit
 from gm_assist.boards.address import parse_address
 from gm_assist.boards.indexes import parse_settings
@@ -20,6 +17,8 @@ from gm_assist.scenarios.sheets.importing import import_text
 from gm_assist.thread.anchors import parse_anchor
 from gm_assist.thread.post import Post, Thread
 from gm_assist.thread.reading import Option
+from gm_assist.thread.record.editions import record_1
+from gm_assist.thread.record.v2.grammar import read_post
 from gm_assist.thread.replies import read_choice, read_number, read_text
 from tests.harness import CAVE
 
@@ -27,7 +26,11 @@ DATE = "2026/01/01(木) 21:00:00"
 SHEETS = Path(__file__).parents[1] / "scenarios" / "samples"
 BODY = '<a href="../1">&gt;&gt;1</a> 乙 &#128512; <br> 　37で'
 REPLY = ">>12 乙です！ 成功率70%なら…じゃあ３７で（筋か耐）\n＞引用 http://a.example/1 「逃げる」"
-RECORD = (
+RECORD_2 = (
+    "※>>6は「35」と読みます\n>>6「35」　37＋35＝72 ＞ 65　失敗！　表 21＋35→6　#37abcdefghijklmnop21 abcd\n"
+    "D6[1,2]《犬》\n※【a】を【b】\n※▽にします（c）\n【題】↓1～3で多数決\n1【筋】　2【耐】\n※署名 0.ab"
+)
+RECORD_1 = (
     "▼判定1のキー　#37abcdefghijklmnop21\n▼採用　>>7「35」（レス7・2026/01/10 21:02:33・ID:abc）\n"
     "▼出目　37＋35＝72 ＞ 65 失敗\n▼GMの変更1【a】→【b】　理由：c\n◇進行度+2\n▽【外郭】\n▼署名　2.a.b"
 )
@@ -70,7 +73,8 @@ PARSERS = {
     "choice": (lambda text: read_choice(text, [Option("筋"), Option("耐"), Option("逃げる")]), REPLY),
     "free text": (read_text, REPLY),
     "anchor": (parse_anchor, "使う能力を ↓1～5で多数決（22:30まで、同数なら決選投票）"),
-    "record": (lambda text: list(moves_in(fixed_lines(text))), RECORD),
+    "record 1": (lambda text: list(record_1.items_in(record_1.fixed_lines(text))), RECORD_1),
+    "record 2": (read_post, RECORD_2),
     "thread run by hand": (
         by_hand,
         "キーは「#42kqMzXwPtRbNvHsLdGy」でした。>>2 42＋21＝63 ≦ 70 成功！\n次は ↓1",

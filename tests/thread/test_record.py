@@ -1,16 +1,25 @@
 import pytest
-from gm_assist.thread.layout import paginate
-from gm_assist.thread.record.forms import as_story
-from gm_assist.thread.record.moves import moves_in
-from gm_assist.thread.record.signing import tagged
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gm_assist.messages import UserError
 from gm_assist.rules.play import PlayRules
-from gm_assist.thread.record import lines as kinds
+from gm_assist.thread import moves
+from gm_assist.thread.moves import Ask, Cite, Ruling
+from gm_assist.thread.reading import Option
+from gm_assist.thread.record.editions import record_1
 from gm_assist.thread.record.house import announce, announced
+from gm_assist.thread.record.v2.grammar import Checkpoint, Skipped, read_post
+from gm_assist.thread.record.v2.signing import signed_form
+from gm_assist.thread.record.v2.writing import (
+    quotable,
+    quote,
+    spell_note,
+    spell_own_ask,
+    spell_rulings,
+    wrapped,
+)
 
+KEY = "37kqMzXwPtRbNvHsLd64"
 RULES = st.builds(
     PlayRules,
     **{
@@ -20,40 +29,107 @@ RULES = st.builds(
     },
 )
 FRAGMENTS = st.sampled_from(
-    ["▼", "▽", "◇", "署名", "採用", "判定", "【", "】", "「", "（レス", "・ID:", "）", "1", ".", "\n", ">>"]
+    [
+        *"▼▽◇※【】「」《》（）#1.\n＋＝≦→％↓",
+        "署名",
+        "採用",
+        "判定",
+        "安価",
+        "（レス",
+        "・ID:",
+        ">>4",
+        "D6[",
+        " abcd",
+        KEY,
+    ]
 )
 NOISE = st.lists(FRAGMENTS | st.text(max_size=3), max_size=40).map("".join)
+NOTES = [
+    moves.Cancel("理由", key=KEY),
+    moves.Cancel(ask="名前"),
+    moves.Cancel(tied=("右", "左"), key=KEY, ask="道"),
+    moves.Amended("進行度", "3", "書き間違い（2回目）"),
+    moves.Amended("表", "あ1 " * 200 + "あ", "理由"),
+    moves.Interrupted("戦闘", "茨の猟犬", "+10"),
+    moves.Revised("a+/b", "敵を追加"),
+    moves.Upgraded(2),
+    moves.Undone("誤操作"),
+    moves.Paused(),
+    moves.Resumed(),
+    moves.Host("ab./cdefgh"),
+    moves.Host(None),
+    moves.Continued(1000),
+    Skipped(2, "漏れたため"),
+]
+OWN_ASKS = [
+    Ask("名前", "↓1", "text", own=True, default="ポチ"),
+    Ask("年齢", "↓2", "number", own=True, bounds=(10, 80)),
+    Ask("跳躍", "↓1", "roll", (40,), own=True),
+    Ask("運", "↓1", "roll", own=True),
+    Ask("威力", "↓1", "roll", own=True, dice="2D6+1"),
+    Ask("道", "↓1", "choice", options=(Option("右", mark="1"), Option("左", mark="2")), own=True),
+]
+
+
+def items(*lines):
+    return [found.item for found in read_post("\n".join(piece for line in lines for piece in wrapped(line)))]
 
 
 @given(RULES)
 def test_every_house_rule_reads_back_from_its_announcement(play):
-    assert announced(kinds.fixed_lines("\n".join(map(str, announce(play))))) == play
-
-
-@given(NOISE)
-def test_no_story_can_pass_for_a_fixed_line(text):
-    assert kinds.fixed_lines("\n".join(map(as_story, text.split("\n")))) == []
+    assert announced([announce(play)]) == play
 
 
 @given(NOISE)
 def test_any_post_can_be_read(text):
-    lines, claim = kinds.fixed_lines(text), tagged(text)
-    assert all(index < len(lines) for index, _ in moves_in(lines))
-    assert claim is None or [*claim.lines, claim.tag] == lines
+    lines = record_1.fixed_lines(text)
+    assert all(first <= last < len(lines) for first, last, _ in record_1.items_in(lines))
+    assert all(first <= last <= text.count("\n") for _, first, last in read_post(text))
 
 
-def test_a_long_line_is_wrapped_and_reads_back_whole():
-    line = kinds.Amended(1, "表", "あ1" * 200, "理由")
-    (body,) = paginate([str(line)], lambda text: max(map(len, text.split("\n"))) <= 125, most=1)
-    assert kinds.fixed_lines(body) == [line]
+@pytest.mark.parametrize("spelling", [0, 1, 2])
+@pytest.mark.parametrize("note", NOTES, ids=lambda note: type(note).__name__)
+def test_a_note_reads_back_however_it_is_wrapped_or_spaced(note, spelling):
+    assert list(map(signed_form, items(spell_note(note, spelling)))) == [signed_form(note)]
 
 
-def three_lines(text):
-    return text.count("\n") < 3 and "長" not in text
+def test_no_two_moves_are_signed_alike():
+    assert len(set(map(signed_form, NOTES + OWN_ASKS))) == len(NOTES + OWN_ASKS)
 
 
-def test_a_group_moves_whole_to_the_next_post_unless_it_fits_none():
-    assert paginate(["a", "b", ["c", "d"]], three_lines, 9) == ["a\nb", "c\nd"]
-    assert paginate(["a", "b", ["c", "d", "e", "f"]], three_lines, 9) == ["a\nb\nc", "d\ne\nf"]
-    with pytest.raises(UserError, match="line_too_long"):
-        paginate(["a", ["長"]], three_lines, 9)
+@pytest.mark.parametrize("mark", [Checkpoint(0, "a+/b"), Checkpoint(2, "abcd", True, KEY)])
+def test_a_checkpoint_reads_back(mark):
+    assert items(spell_note(mark, mark.counter)) == [mark]
+
+
+@pytest.mark.parametrize("ask", OWN_ASKS, ids=lambda ask: ask.subject)
+def test_an_ask_of_the_gms_own_reads_back(ask):
+    assert items(spell_own_ask(ask)) == [ask]
+
+
+def test_a_flood_of_rulings_is_one_line():
+    rulings = tuple(Ruling("voided", Cite(number)) for number in (*range(5, 200), 300))
+    (line,) = spell_rulings(rulings, 0)
+    assert items(line, ">>301「右」　#abcd")[0].rulings == rulings
+
+
+@given(NOISE)
+def test_nothing_that_a_player_writes_can_pass_for_the_record(text):
+    (settle,) = items(f">>4{quote(quotable(text))}　#abcd")
+    assert (len(settle.taken), settle.taken[0].number, settle.key, settle.mark) == (1, 4, "", "abcd")
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "▼第2章",
+        "◇◇◇",
+        "▽",
+        "※この物語はフィクションです",
+        "【アルマ】が笑った",
+        ">>4 ありがとう",
+        "17＋20＝37 ≦ 65",
+    ],
+)
+def test_ordinary_story_is_no_move(story):
+    assert items(story) == []

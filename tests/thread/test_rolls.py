@@ -2,17 +2,21 @@ import re
 from collections import Counter
 
 import pytest
-from gm_assist.campaign.keys import Keys
-from gm_assist.thread.record.lines import Anchored, Stakes
-from gm_assist.thread.record.signing import seal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gm_assist.campaign.storing.keys import Keys
+from gm_assist.messages import UserError
 from gm_assist.rules.play import PlayRules
+from gm_assist.thread.hashing import digest, encode
+from gm_assist.thread.moves import Ask
+from gm_assist.thread.record.editions import record_1
+from gm_assist.thread.record.v2.keys import LENGTH, key_before, side_key
+from gm_assist.thread.record.v2.writing import spell_working
 from gm_assist.thread.rolls import KEY, Seed, Stream, hidden_number
 from gm_assist.thread.trips import trip
 
-PLAY = PlayRules()
+PLAY, KEYS = PlayRules(), Keys("5ec2e7")
 
 
 def seed(hidden, value, second=0, stamp="2026/01/10 21:00:07.27"):
@@ -27,7 +31,7 @@ def test_a_fixed_reply_meets_each_total_once_across_the_hidden_numbers(value, ch
 
 @given(st.integers(1, 100), st.sampled_from([4, 10]))
 def test_a_fixed_reply_meets_each_row_equally(value, rows):
-    assert Counter(seed(0, value, second).row(PLAY, rows)[0] for second in range(100)) == dict.fromkeys(
+    assert Counter(seed(0, value, second).row(PLAY, rows).row for second in range(100)) == dict.fromkeys(
         range(rows), 100 // rows
     )
 
@@ -38,12 +42,13 @@ def test_a_fixed_reply_meets_each_row_equally(value, rows):
         (37, 21, 70, "37＋21＝58 ≦ 70 成功"),
         (50, 20, 70, "50＋20＝70 ≦ 70 成功"),
         (50, 21, 70, "50＋21＝71 ＞ 70 失敗"),
-        (99, 2, 0, "99＋2＝101 → 1 ＞ 0 大成功"),
+        (99, 2, 0, "99＋2＝101→1 ＞ 0 大成功"),
         (0, 100, 100, "0＋100＝100 ≦ 100 大失敗"),
     ],
 )
 def test_the_sum_as_it_is_posted(hidden, value, rate, shown):
-    assert str(seed(hidden, value).percent(PLAY, rate)[1]) == f"▼出目　{shown}"
+    _, working = seed(hidden, value).percent(PLAY, rate)
+    assert f"{spell_working(working)} {working.verdict}" == shown
 
 
 @pytest.mark.parametrize(("value", "total"), [(44, 1), (100, 1), (45, 45), (10, 10)])
@@ -63,7 +68,7 @@ def test_the_stream_depends_on_the_key_the_value_and_the_time():
 
 
 def test_keys_are_well_formed_distinct_and_spread():
-    keys = [next(Keys(b"secret").for_roll(roll)) for roll in range(2000)]
+    keys = [KEYS.key(number, side) for number in range(1000) for side in (False, True)]
     assert all(map(KEY.fullmatch, keys))
     assert len(set(keys)) == len(keys)
     for play in (PLAY, PlayRules(hidden="digest")):
@@ -71,8 +76,22 @@ def test_keys_are_well_formed_distinct_and_spread():
     assert len(set(re.findall("[A-Za-z]", "".join(keys)))) == 52
 
 
-def test_the_seal_tells_apart_two_keys_with_one_trip():
+@pytest.mark.parametrize("number", [1, 255, 256, 257, LENGTH - 1])
+def test_a_key_gives_the_one_before_it_and_its_side_key(number):
+    key = KEYS.key(number)
+    assert key_before(KEYS.public, key) == KEYS.key(number - 1)
+    assert side_key(KEYS.public, key) == KEYS.key(number, side=True)
+
+
+def test_no_key_is_given_past_the_end_of_the_chain():
+    with pytest.raises(UserError, match="keys_spent"):
+        KEYS.key(LENGTH)
+
+
+def test_the_chain_and_the_old_seal_tell_apart_two_keys_with_one_trip():
     one, other = "64WXHAjaBBBBBBBBBB00", "55IVQAdlBBBBBBBBBB00"
-    terms = [Stakes(1, "情報収集", "成功率70％"), Anchored("↓1", "")]
     assert trip(one, "shitaraba") == trip(other, "shitaraba")
-    assert seal("campaign", 1, terms, one) != seal("campaign", 1, terms, other)
+    assert key_before("campaign", one) != key_before("campaign", other)
+    seal = encode(digest("1/seal", "campaign", 1, "terms", one)[:20])
+    ask = Ask("情報収集", "↓1", "roll", seal=(seal, "terms"), roll=1)
+    assert [record_1.seals(ask, "campaign", key) for key in (one, other)] == [True, False]
