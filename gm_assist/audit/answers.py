@@ -65,13 +65,16 @@ class Answers:
                 self._report_missing(cite)
                 continue
             found.append(post)
-            real = self.at(post).post.number
-            self.shift = max(self.shift, cite.number - real)
-            if real >= cite.number and cite.link not in (None, cite.number, real):
-                self.campaign.find(
-                    "warning", message("audit.wrong_link", link=cite.link, number=real), self.closed.at
-                )
+            self.shift = max(self.shift, cite.number - self.at(post).post.number)
+            self._check_link(cite, post)
         return found
+
+    def _check_link(self, cite: Cite, post: Post) -> None:
+        real = self.at(post).post.number
+        if real >= cite.number and cite.link not in (None, cite.number, real):
+            self.campaign.find(
+                "warning", message("audit.wrong_link", link=cite.link, number=real), self.closed.at
+            )
 
     def _by_mark(self, move: Settle) -> list[Post]:
         """The mark finds the replies again after a renumbering, and shows one that fell inside the wait."""
@@ -93,7 +96,8 @@ class Answers:
         return []
 
     def _report_missing(self, cite: Cite, mark: str = "") -> None:
-        whole = Window(self.asked.post, [(self.asked.thread, self.campaign.sources[self.asked.thread].posts)])
+        thread = self.asked.thread if cite.stamp else cite.thread
+        whole = Window(self.asked.post, [(thread, self.campaign.sources[thread].posts)])
         there = whole.find(cite)
         is_it = there and there.number == cite.number and (not mark or whole.mark([there])[:3] == mark[:3])
         if is_it and self.certain:
@@ -143,7 +147,8 @@ class Answers:
         else:
             allowed = self._allows_crowd(leeway, move, found[-1])
         if allowed:
-            what = message("audit.read_otherwise", number=self.at(first).post.number, text=excerpt(first))
+            key = "audit.on_trust" if self.named is None else "audit.read_otherwise"
+            what = message(key, number=self.at(first).post.number, text=excerpt(first))
             self.campaign.find("notice", what, self.closed.at)
         elif differing or due:
             self._fault(message("audit.wrong_reply", number=self.at(first).post.number, text=excerpt(first)))
@@ -165,6 +170,7 @@ class Answers:
             if (post := self.case.window.find(ruling.reply)) is None:
                 self._report_missing(ruling.reply)
                 continue
+            self._check_link(ruling.reply, post)
             others: list[tuple[Post, Value]]
             if ruling.kind in ("picked", "closed"):
                 unruled = replace(self.case, rulings=[]).resolution
@@ -181,14 +187,18 @@ class Answers:
 
     def check_cancelled(self, move: Cancel) -> None:
         self._weigh_rulings([])
+        what = message(
+            "audit.cancelled", line=spell_note(replace(move, key=""))[1:], others=self.passed_over()
+        )
+        self.campaign.find("notice", what, self.closed.at)
+
+    def passed_over(self) -> Message:
+        """What the ask would have given, had it stood."""
         resolution = self.case.resolution
         others = list(resolution.counted)
         if resolution.pending:
             others += [(resolution.pending[0], value) for value in resolution.pending[1].candidates]
-        what = message(
-            "audit.cancelled", line=spell_note(replace(move, key=""))[1:], others=self._outcomes(others)
-        )
-        self.campaign.find("notice", what, self.closed.at)
+        return self._outcomes(others)
 
     def _outcomes(self, others: list[tuple[Post, Value]]) -> Message:
         case, outcomes = self.case, []

@@ -14,6 +14,7 @@ from gm_assist.thread.record.ledger import At, GamePost, Ledger, Severity
 from gm_assist.thread.text import unlinked
 
 _SIGNPOST = re.compile(r"次スレ.*ttps?://", re.DOTALL)
+_TOLD = ("altered", "copy", "forked", "same_key", "too_late")  # findings that already explain a stranger
 
 
 @dataclass(slots=True)
@@ -127,7 +128,7 @@ def _check_tail(campaign: Campaign) -> None:
 def _report_strangers(campaign: Campaign, marked: list[At], picked: bool) -> None:
     ledger = campaign.ledger
     start, originals = ledger.posts[0].at, {unlinked(post.at.post.body): post.at for post in ledger.posts}
-    told = {(f.thread, f.post) for f in campaign.report.findings if f.code in ("altered", "copy", "forked")}
+    told = {(f.thread, f.post) for f in campaign.report.findings if f.code in _TOLD}
     told |= {post.at.place for post in (*ledger.posts, *ledger.withdrawn)}
     for at in (at for at in marked if at.place not in told):
         if original := originals.get(unlinked(at.post.body)):

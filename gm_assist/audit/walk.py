@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gm_assist.audit.answers import Answers
 from gm_assist.audit.arithmetic import Arithmetic
 from gm_assist.audit.finding import Campaign
+from gm_assist.audit.reach import Reach
 from gm_assist.audit.replaying import Replaying
 from gm_assist.audit.report import AuditedRoll
 from gm_assist.messages import UserError, message
@@ -18,14 +20,13 @@ from gm_assist.thread.moves import Ask, Closing, Item, Settle
 from gm_assist.thread.own_asks import recovered, with_labels
 from gm_assist.thread.post import Post
 from gm_assist.thread.record.editions import record_1
-from gm_assist.thread.record.ledger import At, GamePost
+from gm_assist.thread.record.ledger import At, GamePost, Severity
 from gm_assist.thread.record.v2.writing import spell_note, spell_working
 from gm_assist.thread.rolls import KEY, Seed, hidden_number, source_of
-from gm_assist.thread.settling import Case, Window, identity
+from gm_assist.thread.settling import Case, identity
 from gm_assist.thread.text import fold
 from gm_assist.thread.trips import FAMILIES, possible_trips
 
-_ALL = range(10**9)
 _OWN_DICE = re.compile(r"【[^【】:\n]{0,40}[dD][^【】:\n]{1,40}:[^【】\n]{1,80}】")
 
 
@@ -36,9 +37,16 @@ class Open:
     roll: AuditedRoll | None
     read: Reader
     last_winner: str | None
+    beside: bool = False  # asked while another roll was open, and so under a side key
     across_gap: bool = False
     claimed: set[tuple[str, str]] = field(default_factory=set)  # by later asks
     contested: set[tuple[str, str]] = field(default_factory=set)  # that a later ask could have taken
+
+
+def _is_leaked(key: str, asking: GamePost, waiting: Sequence[Post], reply: At) -> bool:
+    earlier = (post for post in (asking.at.post, *waiting) if post.stamp < reply.post.stamp)
+    is_implied = asking.exposed is not None and asking.exposed.place < reply.place
+    return is_implied or any(key[:8] in post.name + post.mail + post.body for post in earlier)
 
 
 class Walk:
@@ -56,7 +64,8 @@ class Walk:
         self.gm_trips = {
             item.trip for post in self.posts for item in post.items if isinstance(item, moves.Host)
         }
-        self.spans: dict[int, range] = {}  # of each thread's posts that count
+        self.reach = Reach(campaign.ledger)
+        self.host: moves.Host | None = None
         self.open: dict[str, Open] = {}
         self.dice: tuple[Arithmetic, GamePost] | None = None
         self.seeds: dict[int, tuple[Seed, AuditedRoll]] = {}
@@ -82,6 +91,7 @@ class Walk:
                 self.campaign.find(
                     "notice", message("audit.still_open", roll=opened.roll.number), opened.post.at
                 )
+        self._report_withdrawn()
         self._report_renumbering()
         self._report_own_dice()
 
@@ -106,13 +116,12 @@ class Walk:
             case moves.Amended() | moves.Interrupted() | moves.Undone() | moves.Revised() | moves.Upgraded():
                 self.undone |= isinstance(item, moves.Undone)
                 self.campaign.find("notice", message("audit.override", line=spell_note(item)[1:]), post.at)
-            case moves.Continued():
-                old = self.spans.get(post.at.thread - 1, _ALL)
-                self.spans[post.at.thread - 1] = range(old.start, item.last + 1)
-                # Record 1 counted what stood in a thread before the GM came to it.
-                self.spans[post.at.thread] = (
-                    _ALL if post.may_stop_short else range(post.at.post.number, _ALL.stop)
-                )
+            case moves.Host():
+                if self.host not in (None, item):  # replies under a GM's trip never count
+                    self.campaign.find(
+                        "notice", message("audit.override", line=spell_note(item)[1:]), post.at
+                    )
+                self.host = item
             case moves.Reused() if self.undone and item.roll in self.seeds:
                 seed, roll = self.seeds[item.roll]
                 self.dice = Arithmetic(seed, self.play, roll, None), post
@@ -148,7 +157,8 @@ class Walk:
         roll = self._new_roll(ask, post.at) if keyed else None
         self.after_gap &= not keyed
         ask, read = self._with_reader(ask, post)
-        self.open[fold(ask.name)] = Open(ask, post, roll, read, self.last_winner)
+        beside = any(other.roll for other in self.open.values())
+        self.open[fold(ask.name)] = Open(ask, post, roll, read, self.last_winner, beside)
 
     def _with_reader(self, ask: Ask, post: GamePost) -> tuple[Ask, Reader]:
         if ask.own:
@@ -187,6 +197,7 @@ class Walk:
         answers = self._answers(opened, move, post, trusted)
         if isinstance(move, Settle):
             self._settle(move, opened, answers)
+            self._report_left_behind(opened, answers)
         else:
             answers.check_cancelled(move)
             if opened.roll:
@@ -197,7 +208,8 @@ class Walk:
         if opened.ask.seal:
             return record_1.seals(opened.ask, self.campaign.ledger.public_key, key)
         if opened.post.keys is None:  # a side key, which only a later reveal ties to the chain
-            return opened.post.at.post.trip in possible_trips(key, self.family)
+            is_beside = opened.beside or not self.whole
+            return is_beside and opened.post.at.post.trip in possible_trips(key, self.family)
         return key in opened.post.keys
 
     def _reveal(self, opened: Open, roll: AuditedRoll, key: str, post: GamePost) -> bool:
@@ -212,6 +224,10 @@ class Walk:
             self.campaign.blame(message("audit.wrong_key", roll=roll.number, number=asked.post.number), post)
             return False
         roll.grade, roll.hidden = "bound", hidden_number(key, self.play)
+        if not opened.ask.seal and opened.post.keys is None:
+            roll.grade = "trip_only"
+            severity: Severity = "warning" if self.campaign.ledger.ended else "notice"
+            self.campaign.find(severity, message("audit.not_yet_chained", roll=roll.number), post.at)
         if opened.ask.seal and roll.trip not in possible_trips(key, self.family):
             self.campaign.find(
                 "warning", message("audit.wrong_trip", trip=roll.trip or "-", roll=roll.number), asked
@@ -225,16 +241,7 @@ class Walk:
         return by_trip or (post.stamp, post.trip, post.body) in self.ours
 
     def _case(self, opened: Open, end: At) -> Case:
-        def counts(thread: int, post: Post) -> bool:
-            return asked.place < (thread, post.number) < end.place and post.number in self.spans.get(
-                thread, _ALL
-            )
-
-        asked, sources = opened.post.at, self.campaign.sources
-        threads = range(asked.thread, max(asked.thread, end.thread) + 1)
-        window = Window(
-            asked.post, [(t, [post for post in sources[t].posts if counts(t, post)]) for t in threads]
-        )
+        asked, window = opened.post.at, self.reach.window(opened.post.at, end)
         rivals = {other.post.at.post.number for other in self.open.values()} - {asked.post.number}
         known = self.play, window, opened.read, self._is_gm
         return Case(
@@ -286,6 +293,8 @@ class Walk:
         self.last_winner = winner.id if winner else None
         taken = [answers.at(post) for post in found]
         for at in taken:
+            if self.reach.is_early(at):
+                self.campaign.find("warning", message("audit.before_arrival"), at)
             if at.post.id in self.gm_ids:
                 self.campaign.find("notice", message("audit.gm_id", id=at.post.id), at)
         if not (roll := opened.roll):
@@ -293,11 +302,32 @@ class Walk:
         seed, is_roll = Seed.of(move, roll.number), opened.ask.kind == "roll"
         roll.value = seed.number if is_roll and seed.number is not None else seed.value
         roll.reply, roll.replied_in = (taken[-1].post.number, taken[-1].thread) if taken else (None, 0)
-        for post in (opened.post.at.post, *answers.case.window.posts) if taken else ():
-            if post.stamp < taken[-1].post.stamp and seed.key[:8] in post.name + post.mail + post.body:
-                self.campaign.find("warning", message("audit.leaked", roll=seed.roll), opened.post.at)
+        if taken and _is_leaked(seed.key, opened.post, answers.case.window.posts, taken[-1]):
+            self.campaign.find("warning", message("audit.leaked", roll=seed.roll), opened.post.at)
         self.seeds[seed.roll] = seed, roll
         self.dice = Arithmetic(seed, self.play, roll, opened.ask.rates), answers.closed
+
+    def _report_left_behind(self, opened: Open, answers: Answers) -> None:
+        """The GM says where the old thread stops counting, and could stop it above an unlucky reply."""
+        asked, closed = opened.post.at, answers.closed.at
+        if asked.thread < closed.thread:
+            case = replace(answers.case, window=self.reach.window(asked, closed, uncut=True), rulings=())
+            uncut = replace(answers, case=case)
+            if any(self.reach.is_cut_off(uncut.at(post)) for post, _ in case.resolution.counted):
+                self.campaign.find("notice", message("audit.left_behind", others=uncut.passed_over()), closed)
+
+    def _report_withdrawn(self) -> None:
+        """Skipping an ask's key is one more way of cancelling it."""
+        self.open = {}
+        for gone in self.campaign.ledger.withdrawn:
+            end = next((post for post in self.posts if post.at.place > gone.at.place), self.posts[-1])
+            for ask in (item for item in gone.items if isinstance(item, Ask)):
+                with suppress(UserError):  # its anchor may be the very thing that was spoiled
+                    case = self._case(Open(ask, gone, None, general_reader(ask), None), end.at)
+                    case = replace(case, key=gone.keys[0] if gone.keys and ask.kind == "roll" else "")
+                    others = Answers(self.campaign, case, gone.at, end, False, (), None).passed_over()
+                    what = message("audit.withdrawn", number=gone.at.post.number, others=others)
+                    self.campaign.find("notice", what, end.at)
 
     def _report_renumbering(self) -> None:
         """A removed post moves every later reply alike, until the removal. One that moved alone is suspect.

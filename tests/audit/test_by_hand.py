@@ -292,7 +292,9 @@ def test_a_key_may_be_revealed_in_the_next_thread():
 
 def test_the_family_is_worked_out_and_a_wrong_one_is_no_accusation():
     options = {"reveal": "#37kqMzXwPtRb 37+21=58 成功", "key": "37kqMzXwPtRb", "board": "shitaraba"}
-    assert one_roll(**options).findings[-1].message.values == {"families": "0ch, shitaraba"}
+    assert one_roll(**options).findings[-1].message.values == {
+        "families": "0ch, 0ch10, shitaraba, shitaraba12"
+    }
     assert problems(one_roll(**options, family="vip")) == [("warning", "other_family", 4)]
 
 

@@ -22,7 +22,7 @@ CHANGES = {
     "no spaces": lambda body: body.replace(" ", ""),
     "tildes": lambda body: body.replace("～", "〜").replace("－", "−"),
     "links": lambda body: re.sub(r"(?m)^(▼採用.)>>\d+", r"\1", body),
-    "a word filter": lambda body: body.replace("エリア", "エ翌リア").replace("進んだ", "[ピーーー]"),
+    "a word filter": lambda body: re.sub("(?<!【)エリア", "エ翌リア", body).replace("進んだ", "[ピーーー]"),
     "a trailer": lambda body: f"{body}\nVIPQ2_EXTDAT: none:none:1000:512:: EXT was configured",
 }
 

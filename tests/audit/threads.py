@@ -18,7 +18,9 @@ from gm_assist.thread.record.v2.signing import checkpoint_digest, with_post
 from tests.harness import config, explained
 
 FROZEN = Path(__file__).parents[1] / "fixtures" / "v1"
-FIELD = re.compile(r"[0-9A-Za-z][0-9A-Za-z+/]*|成功(?!率)|失敗|≦|＞|(?<=[【《])[^】》]+|(?<=「)[^」]+")
+FIELD = re.compile(
+    r"[0-9A-Za-z][0-9A-Za-z+/]*|成功(?!率)|失敗|[≦＞](?= \d+[ 　])|(?<=[【《])[^】》]+|(?<=「)[^」]+"
+)
 SWAPS = {"成功": "失敗", "失敗": "成功", "≦": "＞", "＞": "≦"}
 
 

@@ -25,7 +25,7 @@ RULES = st.builds(
     **{
         name: st.integers(0, 1440) if field.annotation is int else st.from_type(field.annotation)
         for name, field in PlayRules.model_fields.items()
-        if name != "anchors"
+        if name not in ("anchors", "record", "odds", "templates")  # no reply or roll depends on these
     },
 )
 FRAGMENTS = st.sampled_from(

@@ -25,6 +25,7 @@ class GamePost:
     at: At
     items: list[Item]
     keys: tuple[str, ...] | None = None  # that its trip may be of; None while they are secret
+    exposed: At | None = None  # the post from which anyone could work out its key
     after_gap: bool = False  # the one before it is missing
     doubted: bool = False  # nothing proves that it reads as the GM wrote it, so no fault in it is the GM's
     may_stop_short: bool = False  # its last move may go on in a post that is still to come

@@ -70,9 +70,13 @@ class _Lines:
 
 def items_in(lines: Sequence[Line]) -> Iterator[tuple[int, int, Item]]:
     """Each item, with the indexes of its first and last line. A move that is cut short gives none."""
-    cursor = _Lines(lines)
+    cursor, roll = _Lines(lines), None
     while (first := cursor.at) < len(lines):
         move = _begin(cursor) or _ask(cursor) or _closing(cursor)
+        if isinstance(move, Ask):
+            roll = move.roll
+        elif move and lines[first].kind == "key" and roll not in (None, int(lines[first].fields["roll"])):
+            yield first, first, Stray(lines[first].text)
         if cursor.at == first:
             cursor.at += 1
             yield from ((first, first, item) for item in _single(lines[first]))

@@ -6,7 +6,7 @@ their ID, and doubted until a checkpoint covers them.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from gm_assist.messages import message
@@ -16,7 +16,7 @@ from gm_assist.thread.record.ledger import At, GamePost, Ledger
 from gm_assist.thread.record.signatures import is_signed
 from gm_assist.thread.record.v2.grammar import Checkpoint, Item, Skipped, read_post
 from gm_assist.thread.record.v2.keys import key_before, side_key
-from gm_assist.thread.record.v2.signing import EVERY, checkpoint_digest, with_post
+from gm_assist.thread.record.v2.signing import EVERY, checkpoint_digest, signed_form, with_post
 from gm_assist.thread.record.v2.writing import spell_note
 from gm_assist.thread.rolls import KEY
 from gm_assist.thread.text import fold
@@ -24,6 +24,7 @@ from gm_assist.thread.trips import FAMILIES, possible_trips
 
 _FARTHEST = 2000  # keys from one reveal to the next, which allows for a thread that is not given
 _MOST_HASHES = 1_000_000  # spent on keys that lead nowhere
+_NEAR, _FEW = 100, 8  # once those are spent: how far a key is followed, and how many keys of a post
 _OURS = re.compile(r"#(?:[0-9]{2}[A-Za-z]{16}[0-9]{2})[A-Za-z]{4}|※(?:終幕の)?署名[0-9]|▼開幕記録2版")
 
 
@@ -39,6 +40,14 @@ def opening_key(post: Post) -> str | None:
 
 def looks_ours(post: Post) -> bool:
     return any(sign in post.body for sign in "#※▼") and bool(_OURS.search(fold(post.body)))
+
+
+def _place(at: At) -> tuple[int, int]:
+    return at.place
+
+
+def _forms(at: At) -> list[str]:
+    return [signed_form(item) for item in items_of(at) if not isinstance(item, Checkpoint)]
 
 
 def _checkpoint(items: list[Item]) -> Checkpoint | None:
@@ -68,30 +77,32 @@ class _Chain:
         self.posts = ledger.everything()
         self.keys = [begin.first_key]
         self.shown_at: dict[str, At] = {}  # where each key could first be seen
+        self.trips: dict[str | None, str] = {}  # the key of each
+        self.late: dict[int, list[At]] = {}  # under a key's trip once anyone could have used it
+        self.seconds: dict[int, list[At]] = {}  # under a key's trip while it was secret, after the first
 
     def read(self) -> None:
         self._gather_keys()
         numbered = self._by_trip()
         first = skipped_in(items_of(self.opening)) + 1
         if first < len(self.keys) and numbered.get(first) != self.opening:
-            self._wrong_trip(self.opening)
+            trip = self.opening.post.trip or "-"
+            self.ledger.find("warning", message("audit.not_its_trip", trip=trip), self.opening)
         numbered[first] = self.opening
         sure = len(self.keys) - 1
         self._add_tail(numbered)
         self._lay_out({number: (at, items_of(at)) for number, at in sorted(numbered.items())}, sure)
 
-    def _wrong_trip(self, at: At) -> None:
-        self.ledger.find("warning", message("audit.not_its_trip", trip=at.post.trip or "-"), at)
-
     def _gather_keys(self) -> None:
         known, budget = {self.keys[0]}, _MOST_HASHES
         for at in self.posts:
             post = at.post
-            for key in KEY.findall(fold(f"{post.name}|{post.mail}|{post.body}")):
-                if self.shown_at.setdefault(key, at) is not at or key in known or budget <= 0:
+            shown = KEY.findall(fold(f"{post.name}|{post.mail}|{post.body}"))
+            for key in shown if budget > 0 else shown[:_FEW]:
+                if self.shown_at.setdefault(key, at) is not at or key in known:
                     continue
                 path = [key]
-                while path[-1] != self.keys[-1] and len(path) <= _FARTHEST:
+                while path[-1] != self.keys[-1] and len(path) <= (_FARTHEST if budget > 0 else _NEAR):
                     path.append(key_before(self.ledger.public_key, path[-1]))
                 if path[-1] != self.keys[-1]:
                     budget -= len(path)
@@ -109,17 +120,16 @@ class _Chain:
         for at in self.posts:
             under.setdefault(at.post.trip, []).append(at)
         numbered = {}
-        self.trips: dict[str | None, str] = {}
         for number in range(1, len(self.keys)):
-            public = self.shown_at[self.keys[number]].place
-            candidates = []
+            public, in_time = self.shown_at[self.keys[number]], []
             for key in self._pair(number):
-                limit = min(public, self.shown_at[key].place if key in self.shown_at else public)
+                self.shown_at[key] = limit = min(public, self.shown_at.get(key, public), key=_place)
                 for trip in possible_trips(key, self.family):
                     self.trips[trip] = key
-                    candidates += [at for at in under.get(trip, ()) if at.place <= limit]
-            if candidates:
-                numbered[number] = min(candidates, key=lambda at: at.place)
+                    for at in under.get(trip, ()):
+                        (in_time if at.place <= limit.place else self.late.setdefault(number, [])).append(at)
+            if in_time:
+                numbered[number], *self.seconds[number] = sorted(in_time, key=_place)
         return numbered
 
     def _add_tail(self, numbered: dict[int, At]) -> None:
@@ -144,28 +154,45 @@ class _Chain:
 
     def _lay_out(self, numbered: dict[int, tuple[At, list[Item]]], sure: int) -> None:
         ledger, skipped = self.ledger, set[int]()
-        for number, (at, items) in reversed(numbered.items()):
+        for number, (_, items) in reversed(numbered.items()):
             if number not in skipped and (count := skipped_in(items)):
                 skipped.update(range(number - count, number))
                 self._report_skip(numbered, number, count)
-        strangers = [at for at in self.posts if looks_ours(at.post)]
         counted = {number: entry for number, entry in numbered.items() if number not in skipped}
         posts: list[tuple[GamePost, list[Item]]] = []
         before = 0
         for number, (at, items) in counted.items():
             post = GamePost(at, [item for item in items if not isinstance(item, Skipped | Checkpoint)])
-            post.keys = (self.trips.get(at.post.trip, ""),) if number <= sure else None
+            if number <= sure:
+                key = self.trips.get(at.post.trip)
+                post.keys = self._pair(number) if key is None else (key,)
+                post.exposed = self.shown_at[post.keys[0]]
+                self._report_seconds(at, self.seconds.get(number, ()))
             post.doubted = number > sure and at not in (self.revealer, self.opening)
             if posts and (missing := [n for n in range(before + 1, number) if n not in skipped]):
                 post.after_gap = True
-                ledger.report_gap(posts[-1][0].at, at, missing[0], missing[-1], strangers)
+                self._report_gap(posts[-1][0].at, at, missing)
             posts.append((post, items))
             before = number
         for (earlier, _), (later, _) in pairwise(posts):
             ledger.check_order(earlier.at, later.at)
         ledger.posts += [post for post, _ in posts]
         self._check_checkpoints(posts)
-        self._check_rest(posts[-1][0].at, {at.place for at, _ in numbered.values()}, strangers)
+        self._check_rest(posts[-1][0].at, {at.place for at, _ in numbered.values()})
+
+    def _report_seconds(self, first: At, seconds: Iterable[At]) -> None:
+        """A fork is no error, since a trip in a saved file proves nothing."""
+        for at in seconds:
+            if _forms(at) == _forms(first):
+                self.ledger.find("notice", message("audit.copy", other=first.post.number), at)
+            elif _forms(at):
+                self.ledger.find("warning", message("audit.same_key", other=first.post.number), at)
+
+    def _report_gap(self, before: At, after: At, missing: list[int]) -> None:
+        between = (at for at in self.posts if before.place < at.place < after.place and items_of(at))
+        self.ledger.report_gap(before, after, missing[0], missing[-1], between)
+        for at in (at for number in missing for at in self.late.get(number, ())):
+            self.ledger.find("warning", message("audit.too_late"), at)
 
     def _report_skip(self, numbered: dict[int, tuple[At, list[Item]]], number: int, count: int) -> None:
         """A skip withdraws a spoiled post. It must not take a roll that was played out with it."""
@@ -175,13 +202,12 @@ class _Chain:
         gone = [n for n in range(number - count, number) if n in numbered]
         trips = {numbered[n][0].post.trip for n in gone}
         for earlier, held in (numbered[n] for n in gone):
-            self.ledger.withdrawn.append(GamePost(earlier, [i for i in held if isinstance(i, moves.Ask)]))
+            asks: list[moves.Item] = [item for item in held if isinstance(item, moves.Ask)]
+            self.ledger.withdrawn.append(GamePost(earlier, asks, (self.trips.get(earlier.post.trip, ""),)))
             for item in held:
                 if isinstance(item, moves.Settle) and trips & set(possible_trips(item.key, self.family)):
                     self.ledger.find("error", message("audit.skipped_roll", number=earlier.post.number), at)
-        start = max(
-            (numbered[n][0] for n in numbered if n < number - count), key=lambda a: a.place, default=at
-        )
+        start = max((numbered[n][0] for n in numbered if n < number - count), key=_place, default=at)
         if len(gone) < count and any(self._holes(start, at)):
             self.ledger.find("warning", message("audit.hole_at_skip"), at)
 
@@ -214,11 +240,11 @@ class _Chain:
         if span:
             self.ledger.find("notice", message("audit.not_yet_signed", count=len(span)), span[0].at)
 
-    def _check_rest(self, last: At, ours: set[tuple[int, int]], strangers: list[At]) -> None:
+    def _check_rest(self, last: At, ours: set[tuple[int, int]]) -> None:
         """A post after the last game post may be the GM's next, altered or under a wrong trip."""
-        for at in strangers:
-            if at.place > last.place and at.place not in ours and not self.ledger.ended:
-                is_news = any(self.shown_at[key] is at for key in KEY.findall(fold(at.post.body)))
+        for at in () if self.ledger.ended else self.posts:
+            if at.place > last.place and at.place not in ours and looks_ours(at.post):
+                is_news = any(self.shown_at.get(key) is at for key in KEY.findall(fold(at.post.body)))
                 if at is self.revealer or (
                     self.ledger.may_be_gm(at.post) and (is_news or "署名" in at.post.body)
                 ):
