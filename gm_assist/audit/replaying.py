@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from gm_assist.audit.finding import Campaign
@@ -9,11 +10,20 @@ from gm_assist.games import GAMES
 from gm_assist.messages import UserError, message
 from gm_assist.scenarios import released
 from gm_assist.scenarios.library import Library
+from gm_assist.thread.hashing import fingerprint, rules_fingerprint
 from gm_assist.thread.moves import Begin, Item, Revised
 from gm_assist.thread.record.ledger import GamePost
 from gm_assist.thread.referee import Outcome, Position, Referee
 from gm_assist.thread.replay import Replay
 from gm_assist.wording import shipped_words
+
+
+@lru_cache(maxsize=16)
+def bundled_as(scenario: str) -> Mapping[str, Any] | None:
+    """Reading the bundled scenarios is slow, so it stops at the one that is wanted."""
+    return next(
+        (data for data in released() if scenario in (rules_fingerprint(data), fingerprint(data))), None
+    )
 
 
 class Replaying:
@@ -39,11 +49,8 @@ class Replaying:
                 campaign.report.replayed = True
 
     def _has(self, scenario: str) -> bool:
-        """Reading the bundled scenarios is slow, so it stops at the one that is wanted."""
-        for data in () if scenario in self._library else released():
+        if scenario not in self._library and (data := bundled_as(scenario)):
             self._library.add([data])
-            if scenario in self._library:
-                break
         return scenario in self._library
 
     @property

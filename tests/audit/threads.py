@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from unittest.mock import patch
 
 from gm_assist.audit import audit
 from gm_assist.boards.sources import parse_thread
@@ -89,7 +90,8 @@ class Honest:
         return self.resigned(self.changed(post, body=body))
 
     def audit(self, posts, replay=True, **options):
-        return audit([Thread("試し", posts)], scenarios=self.scenarios if replay else (), **options)
+        with patch("gm_assist.audit.replaying.bundled_as", return_value=None):
+            return audit([Thread("試し", posts)], scenarios=self.scenarios if replay else (), **options)
 
 
 class Record1(Honest):

@@ -57,6 +57,7 @@ _FORMS = {  # in the order in which they are tried
     "game": "◇{text:prose}",
 }
 _PIECES = {kind: list(Formatter().parse(form)) for kind, form in _FORMS.items()}
+_STARTS = {kind: fold(pieces[0][0]) for kind, pieces in _PIECES.items()}  # quicker to try than a pattern
 _PATTERNS = {
     kind: "".join(
         re.escape(fold(text)) + (f"(?P<{name}>{_FIELDS[spec]})" if spec else "")
@@ -99,6 +100,6 @@ def fixed_lines(body: str) -> list[Line]:
 
 def _read(text: str) -> Line:
     for kind, pattern in _PATTERNS.items() if len(text) <= _LONGEST else ():
-        if found := re.fullmatch(pattern, text):
+        if text.startswith(_STARTS[kind]) and (found := re.fullmatch(pattern, text)):
             return Line(kind, found.groupdict(), text)
     return Line("unknown", {}, text)

@@ -7,6 +7,7 @@ their ID, and doubted until a checkpoint covers them.
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 
 from gm_assist.messages import message
@@ -75,6 +76,7 @@ class _Chain:
         begin = next(item for item in items_of(opening) if isinstance(item, moves.Begin))
         self.family = family or (begin.family if begin.family in FAMILIES else FAMILIES[0])
         self.posts = ledger.everything()
+        self.items = cache(items_of)
         self.keys = [begin.first_key]
         self.shown_at: dict[str, At] = {}  # where each key could first be seen
         self.trips: dict[str | None, str] = {}  # the key of each
@@ -84,14 +86,14 @@ class _Chain:
     def read(self) -> None:
         self._gather_keys()
         numbered = self._by_trip()
-        first = skipped_in(items_of(self.opening)) + 1
+        first = skipped_in(self.items(self.opening)) + 1
         if first < len(self.keys) and numbered.get(first) != self.opening:
             trip = self.opening.post.trip or "-"
             self.ledger.find("warning", message("audit.not_its_trip", trip=trip), self.opening)
         numbered[first] = self.opening
         sure = len(self.keys) - 1
         self._add_tail(numbered)
-        self._lay_out({number: (at, items_of(at)) for number, at in sorted(numbered.items())}, sure)
+        self._lay_out({number: (at, self.items(at)) for number, at in sorted(numbered.items())}, sure)
 
     def _gather_keys(self) -> None:
         known, budget = {self.keys[0]}, _MOST_HASHES
@@ -136,14 +138,19 @@ class _Chain:
         last = numbered[max(numbered)]
         revealer = self.shown_at.get(self.keys[-1], last) if len(self.keys) > 1 else last
         hosts = (
-            item.trip for at in numbered.values() for item in items_of(at) if isinstance(item, moves.Host)
+            item.trip for at in numbered.values() for item in self.items(at) if isinstance(item, moves.Host)
         )
         used = {None, self.ledger.gm_trip(), *hosts, *self.trips, *(at.post.trip for at in numbered.values())}
         number = max(*numbered, len(self.keys) - 1)
         self.revealer = revealer
         for at in self.posts:
             same_person = at is revealer or at.post.id in (last.post.id, revealer.post.id)
-            if at.place > last.place and same_person and at.post.trip not in used and (items := items_of(at)):
+            if (
+                at.place > last.place
+                and same_person
+                and at.post.trip not in used
+                and (items := self.items(at))
+            ):
                 used |= {at.post.trip, *(item.trip for item in items if isinstance(item, moves.Host))}
                 # Which keys a skip passed over cannot be seen yet, but it names the posts that it withdraws.
                 reasons = " ".join(item.reason for item in items if isinstance(item, Skipped))
@@ -189,7 +196,7 @@ class _Chain:
                 self.ledger.find("warning", message("audit.same_key", other=first.post.number), at)
 
     def _report_gap(self, before: At, after: At, missing: list[int]) -> None:
-        between = (at for at in self.posts if before.place < at.place < after.place and items_of(at))
+        between = (at for at in self.posts if before.place < at.place < after.place and self.items(at))
         self.ledger.report_gap(before, after, missing[0], missing[-1], between)
         for at in (at for number in missing for at in self.late.get(number, ())):
             self.ledger.find("warning", message("audit.too_late"), at)
