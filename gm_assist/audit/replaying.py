@@ -81,6 +81,13 @@ class Replaying:
             outcome = self._replay.take(item)
             if outcome and outcome.ask and self._replay.referee.position.ask == outcome.ask:
                 self.note_state()
+            if (
+                outcome and outcome.ask and outcome.ask.dice and outcome.totals
+            ):  # its post says so only as story
+                what = message(
+                    "audit.dice_total", dice=outcome.ask.dice, totals=", ".join(map(str, outcome.totals))
+                )
+                self._campaign.find("notice", what, post.at)
             return outcome
         return None
 

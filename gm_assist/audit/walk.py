@@ -105,6 +105,8 @@ class Walk:
     def _take(self, item: Item, post: GamePost) -> None:
         if isinstance(item, moves.Begin):
             self.dice = None
+            if post is not self.posts[0] and not item.follows:
+                self.campaign.blame(message("audit.unexpected_line", line="▼開幕"), post)
         elif isinstance(item, moves.Move) and (post.may_stop_short or not isinstance(item, moves.Decided)):
             self._end_of_working()
         match item:
@@ -113,14 +115,16 @@ class Walk:
                 return
             case Settle() | moves.Cancel():
                 self._close(item, post)
+            case moves.Amended() if "" in self.open and self.replay.referee:
+                self._report_step(item, post)
+                self._amend_while_open(item, self.open[""], post)
+                return
             case moves.Amended() | moves.Interrupted() | moves.Undone() | moves.Revised() | moves.Upgraded():
                 self.undone |= isinstance(item, moves.Undone)
-                self.campaign.find("notice", message("audit.override", line=spell_note(item)[1:]), post.at)
+                self._report_step(item, post)
             case moves.Host():
                 if self.host not in (None, item):  # replies under a GM's trip never count
-                    self.campaign.find(
-                        "notice", message("audit.override", line=spell_note(item)[1:]), post.at
-                    )
+                    self._report_step(item, post)
                 self.host = item
             case moves.Reused() if self.undone and item.roll in self.seeds:
                 seed, roll = self.seeds[item.roll]
@@ -133,6 +137,19 @@ class Walk:
                 self.campaign.blame(message("audit.unexpected_line", line=line), post)
         self.replay.take(item, post)
 
+    def _report_step(self, step: Item, post: GamePost) -> None:
+        self.campaign.find("notice", message("audit.override", line=spell_note(step)[1:]), post.at)
+
+    def _amend_while_open(self, change: moves.Amended, opened: Open, post: GamePost) -> None:
+        """A new wall can rule out a reply that was legal on the map that its writer saw."""
+        replies = self.reach.window(opened.post.at, post.at).origins.values()
+        before = {At(*reply): opened.read(reply[1]).value for reply in replies if not self._is_gm(reply[1])}
+        self.replay.take(change, post)
+        for at, value in before.items():
+            if value not in (None, opened.read(at.post).value):
+                what = message("audit.changed_under", value=value, number=post.at.post.number)
+                self.campaign.find("notice", what, at)
+
     def _end_of_working(self) -> None:
         if self.dice and self.dice[0].owes_result:
             self.campaign.blame(message("audit.no_result", roll=self.dice[0].seed.roll), self.dice[1])
@@ -142,23 +159,28 @@ class Walk:
         if (earlier := self.open.pop(fold(ask.name), None)) and not earlier.across_gap:
             self.campaign.blame(message("audit.abandoned", number=earlier.post.at.post.number), post)
         try:
-            if ask.kind == "roll" and parse_anchor(ask.anchor).source != source_of(self.play):
-                self.campaign.blame(message("audit.wrong_source", anchor=ask.anchor), post)
-            parse_anchor(ask.anchor)
+            anchor = parse_anchor(ask.anchor)
         except UserError as error:
             self.campaign.blame(message("audit.against_rules", why=error.message), post)
             self._cross_gap()
             return
+        if ask.kind == "roll" and anchor.source != source_of(self.play):
+            self.campaign.blame(message("audit.wrong_source", anchor=ask.anchor), post)
         due = self.rolls[-1].number + 1 if self.rolls else 1
         if ask.seal and (ask.roll < due or (ask.roll > due and not self.after_gap)):
             self.campaign.blame(message("audit.roll_number", roll=ask.roll, due=due), post)
         outcome = self.replay.take(ask, post)
-        keyed = ask.kind == "roll" or ask.seal or (outcome and outcome.ask and outcome.ask.roll)
+        keyed = ask.kind == "roll" or ask.seal or anchor.needs_dice(self.play)
+        keyed = keyed or (outcome and outcome.ask and outcome.ask.roll)
         roll = self._new_roll(ask, post.at) if keyed else None
         self.after_gap &= not keyed
         ask, read = self._with_reader(ask, post)
-        beside = any(other.roll for other in self.open.values())
+        beside = any(other.roll or self._may_have_key(other.ask) for other in self.open.values())
         self.open[fold(ask.name)] = Open(ask, post, roll, read, self.last_winner, beside)
+
+    def _may_have_key(self, ask: Ask) -> bool:
+        """Only the rules say whether a choice of the game's seeds dice."""
+        return not (self.replay.referee or ask.own)
 
     def _with_reader(self, ask: Ask, post: GamePost) -> tuple[Ask, Reader]:
         if ask.own:

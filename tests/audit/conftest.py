@@ -58,7 +58,7 @@ def busy(tmp_path_factory):
         table.do(actions.undo, "やはり戻す")
         table.approve()
         table.do(anchoring.set_anchor, "↓2")
-        table.reply("11")
+        table.say("11")
         table.approve()
         table.reply("12", "13")
         table.do(actions.pause)

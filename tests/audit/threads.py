@@ -12,10 +12,11 @@ from gm_assist.boards.sources import parse_thread
 from gm_assist.campaign.home import Home
 from gm_assist.campaign.storing.keys import Keys
 from gm_assist.thread.hashing import encode
-from gm_assist.thread.post import Thread
+from gm_assist.thread.post import Post, Thread
 from gm_assist.thread.record.editions import record_1
 from gm_assist.thread.record.v2.grammar import Checkpoint, read_post
 from gm_assist.thread.record.v2.signing import checkpoint_digest, with_post
+from gm_assist.thread.trips import trip
 from tests.harness import config, explained
 
 FROZEN = Path(__file__).parents[1] / "fixtures" / "v1"
@@ -154,3 +155,19 @@ class Record2(Honest):
     def until(self, post):
         """The live thread, as it stood after that post."""
         return replace(self, posts=self.posts[: post.number])
+
+    def trip_of(self, key):
+        return trip(key, re.search(r"・酉 (\S+)", self.gm_posts[0].body)[1])
+
+    def key_of(self, post):
+        return self.keys.key(self.gm_posts.index(post) + 1)
+
+    def then(self, *posts):
+        """With more posts, each a body and the key that it is under. One under no key is a reader's."""
+        more = []
+        for body, key in posts:
+            name, id = ("GM", self.gm_posts[0].id) if key else ("名無しさん", f"reader{len(more)}")
+            number = len(self.posts) + len(more) + 1
+            date = f"2026/01/11(日) 09:{number:02}:00"
+            more.append(Post(number, name, key and self.trip_of(key), id, date, body))
+        return replace(self, posts=[*self.posts, *more])
