@@ -113,7 +113,8 @@ def stage_on(
     url = board.create_thread(
         f"【安価】{data.get('title', '')}"[:20], "安価とトリップで進めるスレです。まもなく始めます", "GM"
     )
-    secret = sha256(f"practice {seed} {url.split('/')[3]} {scenario} {dict(settings)}".encode()).digest()
+    name = Path(scenario).name  # a seed gives the same dice wherever the file is kept
+    secret = sha256(f"practice {seed} {url.split('/')[3]} {name} {dict(settings)}".encode()).digest()
     if profile_for(home, address := parse_address(url)).trip_length == 10:
         settings = {"play.hidden": "digest", **settings}
     if board.habits.dice and address.protocol == "dat":
