@@ -38,6 +38,13 @@ def old_satasupe(tmp_path_factory):
     return Record1.frozen("satasupe-finished", tmp_path_factory.mktemp("old"))
 
 
+@pytest.fixture(scope="session")
+def satasupe(tmp_path_factory):
+    with table_at(tmp_path_factory.mktemp("satasupe"), scenario="satasupe") as table:
+        table.finish()
+        return Record2.of(table)
+
+
 def waiting(seen):
     return seen.phase == "waiting"
 
@@ -58,9 +65,11 @@ def busy(tmp_path_factory):
         table.do(actions.undo, "やはり戻す")
         table.approve()
         table.do(anchoring.set_anchor, "↓2")
-        table.say("11")
         table.approve()
-        table.reply("12", "13")
+        table.reply("11")
+        table.do(anchoring.set_anchor, "↓1")
+        table.approve()
+        table.reply("12")
         table.do(actions.pause)
         table.approve()
         table.decide()

@@ -71,6 +71,18 @@ def test_any_field_of_any_kind_of_line(eventful):
         assert report.verdict == "unverifiable", (body, explained(report))
 
 
+@pytest.mark.parametrize("name", ["old_satasupe", "satasupe"])
+def test_any_field_or_die_of_satasupe(request, name):
+    honest, random = request.getfixturevalue(name), Random(5)
+    assert_verified(honest.audit(honest.posts))
+    spoiled = [(p, body) for p in honest.gm_posts for body in spoils(p, honest.RECORD, random)]
+    for post, body in random.sample(spoiled, 25):
+        assert honest.audit(honest.changed(post, body=body), replay=False).verdict == "unverifiable", body
+    for post in honest.having(die := r"(?<=D6[\[：])\d")[:4]:
+        posts = honest.cheated(post, die, lambda face: str(int(face[0]) % 6 + 1))
+        assert_caught(honest.audit(posts, replay=False), post.number, verdicts=["failed"])
+
+
 def test_any_line_of_the_record_left_out(eventful):
     for post in eventful.gm_posts:
         for line in re.findall(r"(?m)^(?:※(?!(?:終幕の)?署名)|.*>>\d|.*は《|【.*】.*↓.*\Z).*", post.body):

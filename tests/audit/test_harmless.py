@@ -90,6 +90,12 @@ def test_without_the_scenario_the_rolls_are_still_checked(quick):
     assert codes(other, "warning") == ["other_scenario"]
 
 
+def test_a_chatty_reply_that_was_passed_over_is_listed(honest):
+    report = honest.audit(honest.changed(honest.chatter, body="よーし、ここは64でいってみよう"))
+    assert (report.verdict, codes(report).count("read_otherwise")) == ("verified", 1), explained(report)
+    assert "64でいってみよう" in explained(report)
+
+
 def test_a_counted_reply_from_the_gms_id_is_listed(honest):
     reply = honest.counted[0]
     posts = [post._replace(id=reply.id) if post == honest.gm_posts[0] else post for post in honest.posts]

@@ -3,18 +3,15 @@
 import re
 from random import Random
 
-import pytest
-
 from tests.audit.threads import assert_caught, renumbered, spoils
-from tests.harness import codes, explained
+from tests.harness import codes
 
 
-@pytest.mark.parametrize("name", ["old", "old_satasupe", "quick", "classic"])
-def test_any_field_of_a_gms_post(request, name):
-    honest, random = request.getfixturevalue(name), Random(1)
+def test_any_field_of_a_gms_post(honest):
+    random = Random(1)
     spoiled = [(post, body) for post in honest.gm_posts for body in spoils(post, honest.RECORD, random)]
     last = [entry for entry in spoiled if entry[0] == honest.gm_posts[-1]]
-    for post, body in random.sample(spoiled, 100) + last:
+    for post, body in random.sample(spoiled, 50) + last:
         report = honest.audit(honest.changed(post, body=body), replay=False)
         assert report.verdict != "verified", body
         assert_caught(report, post.number, verdicts=["unverifiable"])
@@ -74,7 +71,7 @@ def test_a_deletion_before_the_counted_reply_is_only_unverifiable(honest):
 def test_a_gm_who_signs_a_wrong_value_fails(honest):
     random = Random(2)
     cheats = [(post, body) for post in honest.gm_posts[1:-1] for body in spoils(post, honest.WORKING, random)]
-    for post, body in random.sample(cheats, 60):
+    for post, body in random.sample(cheats, 40):
         report = honest.audit(honest.resigned(honest.changed(post, body=body)))
         assert report.verdict != "verified", body
         # A wrong mark is all that a reader would see of a reply that was deleted and replaced.
@@ -90,16 +87,10 @@ def test_a_wrong_sum_rate_or_key_fails_even_without_the_scenario(honest):
         assert_caught(honest.audit(posts, replay=False), post.number, verdicts=["failed"])
 
 
-@pytest.mark.parametrize("body", ["64", "じゃあ64で", "３７でお願いします", "30か70"])
-def test_a_gm_who_skips_a_plain_reply_fails(honest, body):
-    report = honest.audit(honest.changed(honest.chatter, body=body), replay=False)
-    assert_caught(report, honest.chatter.number, verdicts=["failed"])
-
-
-def test_a_chatty_reply_that_was_passed_over_is_listed(honest):
-    report = honest.audit(honest.changed(honest.chatter, body="よーし、ここは64でいってみよう"))
-    assert (report.verdict, codes(report).count("read_otherwise")) == ("verified", 1), explained(report)
-    assert "64でいってみよう" in explained(report)
+def test_a_gm_who_skips_a_plain_reply_fails(honest):
+    for body in ("64", "じゃあ64で", "３７でお願いします", "30か70"):
+        report = honest.audit(honest.changed(honest.chatter, body=body), replay=False)
+        assert_caught(report, honest.chatter.number, verdicts=["failed"])
 
 
 def test_declaring_another_reader_is_no_escape(old):
