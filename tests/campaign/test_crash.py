@@ -9,10 +9,12 @@ from random import Random
 
 import httpx
 import pytest
-from gm_assist.thread.record.lines import Key, Taken
-from gm_assist.thread.record.signing import tagged
 
+from gm_assist.campaign.reading.recognising import gist
 from gm_assist.practice.forum import Forum
+from gm_assist.thread.moves import Settle
+from gm_assist.thread.record.ledger import At
+from gm_assist.thread.record.v2.chain import items_of
 from tests.harness import CAVE, table_at
 from tests.harness.program import CONFIG, Program
 
@@ -50,9 +52,9 @@ class Night:
         return seen.phase != "finished"
 
     def act(self, console, seen):
-        form = {"revision": seen.serial}
+        form = {"serial": seen.serial}
         if seen.phase == "draft":
-            self.approved.update(part.signature for part in seen.draft.parts)
+            self.approved.update(gist(part.body) for part in seen.draft.parts)
             answer = console.post("approve", data=form)
         elif seen.phase == "decision":
             if seen.decision.kind == "unknown":  # the most impatient GM there can be
@@ -79,17 +81,21 @@ class Night:
 
     def check(self):
         report = self.table.finish()
-        claims = [tagged(post.body) for thread in self.table.threads() for post in thread.posts]
-        claims = [claim for claim in claims if claim]
-        assert [claim.tag.number for claim in claims] == list(range(1, len(claims) + 1))
-        assert {claim.tag.signature for claim in claims} <= self.approved
-        lines = [line for claim in claims for line in claim.lines]
-        keys = [line.key for line in lines if isinstance(line, Key)]
-        replies = [(line.stamp, line.id) for line in lines if isinstance(line, Taken)]
+        ours = [
+            At(index, post)
+            for index, thread in enumerate(self.table.threads())
+            for post in thread.posts
+            if post.trip and not post.body.startswith("次スレ")
+        ]
+        assert len(ours) == self.table.status["gm_posts"]
+        assert {gist(at.post.body) for at in ours} <= self.approved
+        results = [item for at in ours for item in items_of(at) if isinstance(item, Settle)]
+        keys = [result.key for result in results if result.key]
+        replies = [(cite.thread, cite.number) for result in results for cite in result.taken]
         assert len(set(keys)) == len(keys) == len(report.rolls)
         assert len(set(replies)) == len(replies)
         assert all(roll.grade == "bound" and not roll.cancelled for roll in report.rolls)
-        self.tally.update({"campaigns": 1, "posts": len(claims), "rolls": len(keys)})
+        self.tally.update({"campaigns": 1, "posts": len(ours), "rolls": len(keys)})
 
 
 @pytest.mark.timeout(3600)

@@ -70,7 +70,7 @@ def test_going_on_in_a_thread_that_a_reader_made(table):
 def test_an_unreadable_thread_of_the_same_title_does_not_hide_the_next_one(sit, monkeypatch, rival_first):
     table = sit(cap=12)
     table.approve()
-    table.reply(*["ksk"] * 4, "5")
+    table.reply(*["ksk"] * 5, "5")
     outbox.approve(table.campaign, table.seen.serial, manual=True)
     part, fetch = table.seen.draft.parts[0], Client.fetch
     for ours in (not rival_first, rival_first):
@@ -104,7 +104,7 @@ def test_an_archived_thread_is_left_for_a_new_one(sit, protocol):
 def test_the_gm_may_stay_in_a_thread_that_only_seems_full(sit):
     table = sit(cap=12)
     table.approve()
-    table.reply(*["ksk"] * 4, "5")
+    table.reply(*["ksk"] * 5, "5")
     assert table.seen.moving
     table.do(actions.stay)
     assert table.seen.draft.parts[0].subject is None
@@ -147,11 +147,13 @@ def test_a_published_result_stands_when_its_reply_is_deleted(table):
 
 
 def test_a_deleted_ask_is_put_again(table):
+    table.until(lambda seen: seen.phase == "waiting" and table.status["waits"] == 2)
+    subject = table.seen.subject
     table.board.delete(table.url, table.posts[-1].number)
     table.reply("11")
     assert table.status["decision"]["kind"] == "ask_deleted"
     table.decide()
-    assert "【情報収集】" in table.draft
+    assert f"【{subject}】" in table.draft
     table.finish("unverifiable")
 
 

@@ -36,7 +36,7 @@ def enter(tx: Transaction, entry: Drafted, landing: Landing) -> None:
             position=referee.position,
         )
     )
-    if isinstance(entry.move, moves.Begin):
+    if isinstance(entry.move, moves.Begin) and entry.move.edition.record != 1:
         progress.earlier = None
     elif outcome.ask and isinstance(entry.move, moves.Ask):
         _open(tx, outcome.ask, entry, landing)
