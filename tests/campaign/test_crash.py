@@ -55,6 +55,7 @@ class Night:
         form = {"serial": seen.serial}
         if seen.phase == "draft":
             self.approved.update(gist(part.body) for part in seen.draft.parts)
+            form |= {"text": seen.draft.text, "page": seen.draft.page or ""}
             answer = console.post("approve", data=form)
         elif seen.phase == "decision":
             if seen.decision.kind == "unknown":  # the most impatient GM there can be

@@ -8,12 +8,14 @@ from gm_assist.audit import audit
 from gm_assist.boards.client import Client
 from gm_assist.boards.errors import BoardError
 from gm_assist.boards.limits import Limits
+from gm_assist.campaign.creating import Plan, create
 from gm_assist.campaign.doing import actions
 from gm_assist.campaign.drafting.next_thread import next_title
 from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.storing.models import Place
 from gm_assist.messages import UserError
-from tests.harness import codes
+from gm_assist.scenarios import read_scenario
+from tests.harness import CAVE, codes
 
 
 def test_a_campaign_crosses_threads_past_a_consent_page_and_a_rate_limit(sit, protocol, monkeypatch):
@@ -155,6 +157,19 @@ def test_a_deleted_ask_is_put_again(table):
     table.decide()
     assert f"【{subject}】" in table.draft
     table.finish("unverifiable")
+
+
+@pytest.mark.parametrize("afresh", [False, True])
+def test_after_the_opening_is_deleted_the_gm_plays_on_or_opens_again(table, afresh):
+    table.board.delete(table.url, table.posts[-1].number)
+    table.reply("11")
+    assert "The opening post has been deleted" in table.seen.notice["en"]
+    if afresh:
+        table.campaign = create(table.home, "again", Plan(table.url, read_scenario(CAVE)))
+        table.finish()
+    else:
+        table.until(lambda seen: seen.phase == "finished")
+        assert table.audit().verdict == "unverifiable"
 
 
 @pytest.mark.parametrize("seed", range(2))

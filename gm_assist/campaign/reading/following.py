@@ -46,6 +46,8 @@ def move_in(tx: Transaction, address: Address, first: Post) -> None:
     title = progress.moving.title if progress.moving else ""
     progress.places.append(Place(url=address.url, title=title, limits=tx.place.limits, first=first.number))
     progress.moving, progress.offered = None, []
+    if progress.standing == "unread":  # what was said of the old thread was only half the story
+        progress.notice = None
     tx.draft.made_for = ""
 
 

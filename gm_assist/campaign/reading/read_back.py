@@ -12,7 +12,7 @@ from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import Message, UserError, message
 from gm_assist.thread import moves
 from gm_assist.thread.post import Post
-from gm_assist.thread.record.editions import record_1
+from gm_assist.thread.record.editions import record_1, version_opened
 from gm_assist.thread.record.ledger import At
 from gm_assist.thread.record.v2.chain import items_of
 from gm_assist.thread.record.v2.grammar import Checkpoint
@@ -42,10 +42,10 @@ def _tell_of_deletions(tx: Transaction, known: Sequence[Post], posts: Sequence[P
     if list(posts) == list(known[: len(posts)]):
         return
     present = {(post.stamp, post.id) for post in posts if not post.deleted}
-    if gone := [
-        str(post.number) for post in known if not post.deleted and (post.stamp, post.id) not in present
-    ]:
-        tx.tell(message("campaign.deleted", numbers=", ".join(gone[:10])))
+    if gone := [post for post in known if not post.deleted and (post.stamp, post.id) not in present]:
+        tx.tell(message("campaign.deleted", numbers=", ".join(str(post.number) for post in gone[:10])))
+        if any(version_opened(post) and tx.store.is_ours(post) for post in gone):
+            tx.tell(message("campaign.opening_deleted"))
         tx.progress.serial += not tx.draft.parts  # a ruling on screen may now be about another reply
 
 
