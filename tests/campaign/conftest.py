@@ -1,5 +1,6 @@
 from contextlib import ExitStack
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -27,3 +28,18 @@ def table(sit):
 @pytest.fixture(params=["dat", "shitaraba"])
 def protocol(request):
     return request.param
+
+
+@pytest.fixture
+def hurry(monkeypatch):
+    """Puts a table on the board's clock, which then moves on where the outbox would sleep."""
+
+    def put(table):
+        def sleep(seconds):
+            table.evening.time += seconds
+
+        monkeypatch.setattr(outbox, "time", SimpleNamespace(sleep=sleep))
+        table.campaign.clock = table.evening
+        return table
+
+    return put
