@@ -57,7 +57,10 @@ def skipped_in(items: list[Item]) -> int:
 
 
 def read(ledger: Ledger, opening: At, family: str | None) -> None:
-    _Chain(ledger, opening, family).read()
+    """An opening that went out under a wrong trip is withdrawn by one that skips its key."""
+    signed = (at for at in ledger.everything() if "開幕" in at.post.body)
+    openings = [at for at in signed if opening_key(at.post) == ledger.public_key]
+    _Chain(ledger, max([opening, *openings], key=lambda at: skipped_in(items_of(at))), family).read()
 
 
 class _Chain:
