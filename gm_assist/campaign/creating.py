@@ -12,7 +12,7 @@ from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing.actions import amendment
 from gm_assist.campaign.doing.intending import intend
 from gm_assist.campaign.home import Home
-from gm_assist.campaign.profiles import Profile, profile_for
+from gm_assist.campaign.profiles import Profile, may_have_dice, profile_for
 from gm_assist.campaign.reading.fetching import take_update
 from gm_assist.campaign.storing.keys import Keys
 from gm_assist.campaign.storing.models import Place, Polling, Progress, Setup, Sheet
@@ -51,7 +51,7 @@ def create(home: Home, name: str, plan: Plan) -> Campaign:
     play = _suited(
         home.config.play.model_copy(update=game.play.model_dump(exclude_unset=True)), address, posts, profile
     )
-    _check_play(play, address, posts, profile)
+    _check_play(home, play, address, posts)
     secret = (plan.secret or secrets.token_bytes(32)).hex()
     setup = Setup(
         secret=secret,
@@ -95,7 +95,7 @@ def _suited(play: PlayRules, address: Address, posts: list[Post], profile: Profi
     return play.model_copy(update=choices)
 
 
-def _check_play(play: PlayRules, address: Address, posts: list[Post], profile: Profile) -> None:
+def _check_play(home: Home, play: PlayRules, address: Address, posts: list[Post]) -> None:
     """Refuse now what would otherwise stall the game in front of its readers."""
     dated = [post for post in posts if post.time]
     if play.record == "chain" and not address.speaks.has_trips:
@@ -106,7 +106,7 @@ def _check_play(play: PlayRules, address: Address, posts: list[Post], profile: P
         raise UserError("campaign.no_comma")
     if play.chance == "seconds" and dated and dated[-1].date.count(":") < 2:
         raise UserError("campaign.no_seconds")
-    if play.chance == "board_dice" and not profile.has_dice:
+    if play.chance == "board_dice" and not may_have_dice(home, address):
         raise UserError("campaign.no_dice")
     for kind, text in play.anchors.items():
         if anchor_for(text, play, "choice" if kind == "choice" else "roll").absolute:

@@ -10,13 +10,12 @@ from gm_assist.boards.address import Address
 from gm_assist.boards.exchange import Sent, Submission
 from gm_assist.boards.limits import Limits
 from gm_assist.campaign.home import Home
-from gm_assist.campaign.profiles import Profile, profile_for, save_profile
+from gm_assist.campaign.profiles import Profile, family_of, profile_for, save_profile
 from gm_assist.messages import UserError
 from gm_assist.thread.anchors import parse_anchor
 from gm_assist.thread.anchors.sources import read_source
 from gm_assist.thread.post import Post
 from gm_assist.thread.text import fold
-from gm_assist.thread.trips import FAMILIES, trip
 
 _GREETING = "書き込みテストです"
 _AA = ("　　　 ／￣￣＼", "　　 ／　 ─ 　─＼", "　　|　 （●）（●）　ﾃｽﾄ ～ ①")
@@ -99,13 +98,11 @@ def remember(home: Home, address: Address, outcome: Outcome, pasted: bool) -> No
 
 
 def _examine(probe: Probe, post: Post) -> Outcome:
-    """Several families hash a roll's key alike, so the host's own and its variants are tried first."""
-    families = sorted(FAMILIES, key=lambda family: not family.startswith(probe.address.family))
     lines = post.body.split("\n")
     return Outcome(
         post=post.number,
         trip=post.trip,
-        family=next((family for family in families if trip(probe.key, family) == post.trip), None),
+        family=family_of(probe.key, post.trip, probe.address),
         tag_survived={*map(fold, (*_SIGNS, f"1.+/.{probe.marker}"))} <= {*map(fold, lines)},
         aa_survived=set(_AA) <= set(lines),
         has_id=post.id not in (None, "???"),

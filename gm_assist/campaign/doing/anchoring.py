@@ -5,6 +5,7 @@ from typing import Any
 
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing.intending import changing, intend
+from gm_assist.campaign.drafting.checking import lack
 from gm_assist.campaign.drafting.closing import Live, live_asks
 from gm_assist.campaign.drafting.composing import question_of
 from gm_assist.campaign.drafting.redrafting import redraft
@@ -135,6 +136,8 @@ def _checked(tx: Transaction, text: str, kind: Any) -> str:
         check_anchor(parse_anchor(text, after), kind)
     else:
         anchor_for(text, tx.setup.play, kind, after)
+    if lacking := lack(tx, text):
+        raise UserError(lacking.key)
     return text
 
 

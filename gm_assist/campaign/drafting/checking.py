@@ -9,6 +9,7 @@ from gm_assist.boards.address import has_comma
 from gm_assist.campaign.aa_files import is_split
 from gm_assist.campaign.drafting.merging import lines_of
 from gm_assist.campaign.drafting.placeholders import Placeholders
+from gm_assist.campaign.profiles import may_have_dice
 from gm_assist.campaign.storing.models import Draft, Drafted, Own, Remark, note
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import Message, message
@@ -113,8 +114,8 @@ class Checked:
             taken.append(move := unique_subject(as_move(own, tx.setup.play), taken))
             keyed = move.kind == "roll" or parse_anchor(move.anchor).needs_dice(tx.setup.play)
             self.asks.append((_span(own), Drafted(move=move, lines=[], own=Own(ask=own), keyed=keyed)))
-            if lack := self._lack(own):
-                self.remarks.append(remark("problem", _span(own), lack, key=own.key, choices=["story"]))
+            if lacking := lack(tx, move.anchor):
+                self.remarks.append(remark("problem", _span(own), lacking, key=own.key, choices=["story"]))
             choices = [each.id for each in own.alternatives]
             self.remarks.append(remark("ask", _span(own), own.explain(), key=own.key, choices=choices))
         for own in found.dismissed:
@@ -132,12 +133,15 @@ class Checked:
                 remark("problem", _line(problem.line), problem.message, key=problem.key, choices=choices)
             )
 
-    def _lack(self, own: OwnAsk) -> Message | None:
-        """What the ask needs of the board, and would wait for in vain."""
-        source = parse_anchor(as_move(own, self.tx.setup.play).anchor).source
-        if "comma" in source and not has_comma(self.tx.address, self.tx.recent_posts(10)):
-            return message("draft.no_comma")
-        return None
+
+def lack(tx: Transaction, anchor: str) -> Message | None:
+    """What an anchor needs of the board, and would wait for in vain."""
+    source = parse_anchor(anchor).source
+    if "comma" in source and not has_comma(tx.address, tx.recent_posts(10)):
+        return message("draft.no_comma")
+    if source == "board_dice" and not may_have_dice(tx.campaign.home, tx.address):
+        return message("draft.no_dice")
+    return None
 
 
 def _span(own: OwnAsk) -> range:
