@@ -27,7 +27,7 @@ def pick(tx: Transaction, thread: int, number: int, is_shown: bool) -> None:
 
 
 def _check(tx: Transaction, roll: Result) -> Check:
-    shown = trip(roll.key, tx.setup.family) or "" if roll.key and tx.recorded else ""
+    shown = trip(roll.key, tx.family) or "" if roll.key and tx.recorded else ""
     key = roll.key if tx.recorded else ""
     return Check(
         roll.subject, key, shown, roll.hidden, roll.value, roll.total, roll.rate, roll.verdict, roll.success

@@ -76,9 +76,13 @@ class Transaction:
         return pasted_address(self.place.url)
 
     @property
+    def family(self) -> str:
+        return self.progress.family or self.setup.family
+
+    @property
     def gm_trip(self) -> str | None:
         key = self.config.gm.own_key
-        return (key and trip(key, self.setup.family)) or None
+        return (key and trip(key, self.family)) or None
 
     @property
     def next_part(self) -> Part | None:

@@ -147,7 +147,7 @@ class Chain(Stored):
     why: str = ""
     covered: str = ""
     unsigned: int = 0  # game posts since the last checkpoint
-    spelling: int = 0  # how often a word filter has met our random text
+    spelling: int = 0  # how often a word filter has met the next post
 
 
 class Part(Stored):
@@ -277,6 +277,7 @@ class Progress(Stored):
     moving: Moving | None = None
     offered: list[str] = []  # threads that may be the next
     chain: Chain = Field(default_factory=Chain)
+    family: str | None = None  # of the trips that the board has shown, where it is not the one expected
     earlier: Earlier | None = None
     asked: list[Asked] = []
     last_winner: str | None = None
