@@ -9,12 +9,7 @@ from gm_assist.campaign.doing import actions
 from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.storing import backup, store
 from gm_assist.messages import UserError
-
-
-def lose_the_laptop(table, snapshot):
-    table.home.close()
-    table.home.path("demo").unlink()
-    table.campaign = table.home.restore("demo", snapshot)
+from tests.campaign.nights import lose_the_laptop
 
 
 def test_any_old_backup_catches_up_and_never_reuses_a_key(sit, protocol):

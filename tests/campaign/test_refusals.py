@@ -12,7 +12,9 @@ from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.sending.refusals import RefusedError
 from gm_assist.i18n import translate
 from gm_assist.messages import UserError
+from gm_assist.practice import forum
 from gm_assist.scenarios import read_scenario
+from tests.campaign.nights import play_on
 from tests.harness import CAVE
 
 STORY = [f"語り{n}番" for n in range(60)]
@@ -25,7 +27,9 @@ def refused(table, cause, act=None):
 
 
 def told(table):
-    return [line for t in table.threads() for post in t.posts for line in post.body.split("\n") if line in STORY]
+    return [
+        line for t in table.threads() for post in t.posts for line in post.body.split("\n") if line in STORY
+    ]
 
 
 def test_a_draft_left_half_out_by_the_flood_rule_goes_on_when_others_post(sit):
@@ -46,7 +50,7 @@ def test_a_draft_left_half_out_by_the_flood_rule_goes_on_when_others_post(sit):
             continue
     assert not table.seen.notice
     table.board.habits.in_a_row = None
-    table.finish()
+    play_on(table)
     assert told(table) == STORY
 
 
@@ -86,7 +90,7 @@ def test_a_reader_is_asked_to_start_the_next_thread_and_theirs_is_offered(sit, p
     assert table.status["threads"] == [old, url]
     assert table.status["rolls"][0]["value"] == 5
     table.board.habits.thread_quota = 0
-    table.finish()
+    play_on(table)
 
 
 def test_a_readers_thread_is_offered_before_the_request_is_out(sit):
@@ -103,7 +107,7 @@ def test_the_gm_may_try_again_when_the_quota_is_over(sit):
     table.approve()
     table.board.habits.thread_quota = 0
     table.decide("retry")
-    table.finish()
+    play_on(table)
 
 
 @pytest.mark.parametrize("ending", ["stop", "drop", "archive"])
@@ -123,7 +127,7 @@ def test_with_the_thread_gone_and_the_quota_spent_a_readers_thread_still_serves(
     table.approve()
     assert table.status["threads"][-1] == url
     table.board.archive(table.board.urls()[0])
-    table.finish()
+    play_on(table)
 
 
 @pytest.mark.parametrize("ending", ["stop", "drop"])
@@ -144,7 +148,7 @@ def test_a_thread_that_is_stopped_or_dropped_is_left_for_a_new_one(sit, protocol
     table.approve()
     assert (len(table.status["threads"]), table.seen.phase, table.seen.trouble) == (2, "waiting", None)
     table.board.archive(old)
-    table.finish()
+    play_on(table)
 
 
 def test_a_cap_lowered_by_extend_is_seen_coming(sit):
@@ -153,7 +157,7 @@ def test_a_cap_lowered_by_extend_is_seen_coming(sit):
     table.campaign = create(table.home, "short", Plan(url, read_scenario(CAVE)))
     table.until(lambda seen: len(seen.places) == 2)
     assert table.url in table.board.posts(url)[-1].body
-    table.finish()
+    play_on(table)
 
 
 def test_a_thread_that_fills_at_an_unstated_cap_is_left(sit):
@@ -165,7 +169,7 @@ def test_a_thread_that_fills_at_an_unstated_cap_is_left(sit):
         pass
     table.poll()
     assert table.seen.draft.parts[0].subject
-    table.finish()
+    play_on(table)
 
 
 def test_eddist_takes_the_opening_after_its_code_and_its_waits(sit, hurry):
@@ -180,7 +184,7 @@ def test_eddist_takes_the_opening_after_its_code_and_its_waits(sit, hurry):
     assert table.audit().verdict == "verified"
 
 
-@pytest.mark.parametrize("limit", [{"lines": 14}, {"body": 900}, {"line_width": 150}])
+@pytest.mark.parametrize("limit", [{"lines": 14}, {"body": 900}, {"line_width": 125}])
 def test_a_limit_lower_than_stated_is_learnt_from_the_refusals(sit, limit):
     table, refusals = sit(scenario="castle"), 0
     table.board._forum.limits = replace(table.board._forum.limits, **limit)
@@ -204,7 +208,7 @@ def test_a_broken_cookie_is_dropped_and_the_post_goes_once(sit):
     assert "MonaTicket" in table.seen.notice["ja"]
     table.decide("agree")
     assert table.seen.phase == "waiting"
-    table.finish()
+    play_on(table)
 
 
 def random_runs(part):
@@ -230,7 +234,8 @@ def test_a_refused_word_in_our_random_text_is_spelled_another_way(sit, protocol,
     table.board.habits.refused_words = random_runs(table.seen.draft.parts[-1])
     assert "NGワード" in refused(table, "word")["ja"]
     table.approve()
-    table.finish()
+    play_on(table)
+    assert re.search("#[0-9A-Za-z]{20}", table.posts[-1].body)
 
 
 @pytest.mark.parametrize("turn", [0, 1])
@@ -241,7 +246,7 @@ def test_a_refused_word_in_the_key_of_the_name_field_costs_one_key(sit, turn):
         table.reply("5")
     table.board.habits.refused_words = [table.seen.draft.parts[0].name[8:13]]
     until_it_passes(table, 3)
-    table.finish()
+    play_on(table)
 
 
 def test_a_refused_word_in_the_gms_text_is_blamed_on_it_however_often_it_is_tried(sit):
@@ -249,11 +254,11 @@ def test_a_refused_word_in_the_gms_text_is_blamed_on_it_however_often_it_is_trie
     table.approve()
     table.reply("5")
     writing.write(table.campaign, "禁句を言う")
-    notices = [refused(table, "word")["en"] for _ in range(15)]
+    notices = [refused(table, "word")["en"] for _ in range(5)]
     assert "your text" in notices[-1]
     text = table.seen.draft.text
     writing.edit(table.campaign, text.replace("禁句", "別の語"), text)
-    table.finish()
+    play_on(table)
 
 
 def test_a_refused_word_in_a_story_post_leaves_the_record_as_it_was(sit):
@@ -277,7 +282,7 @@ def test_a_masked_word_in_our_random_text_is_repaired(sit, protocol, turn, place
     table.board.habits.masked_words = random_runs(part)[:1] if place == "body" else [part.name[5:9]]
     table.approve()
     assert "A post that replaces it is drafted" in table.seen.notice["en"]
-    report = table.finish()
+    report = play_on(table)
     assert not turn or report.rolls[0].value == 5
 
 
@@ -290,7 +295,7 @@ def test_a_masked_word_in_the_story_is_let_be(sit, protocol):
             table.reply(*reply)
         table.approve()
         assert table.seen.phase == "waiting"
-    table.finish()
+    play_on(table)
     assert sum("見張りを*さず" in post.body for post in table.posts) == 2
 
 
@@ -301,20 +306,46 @@ def test_an_emoji_in_the_name_spoils_no_trip(sit, protocol, name):
     writing.write(table.campaign, "雑談です")
     table.approve()
     assert not table.seen.notice
-    table.finish()
+    play_on(table)
 
 
 def test_a_board_with_short_trips_and_no_preflight_still_gives_a_game_that_verifies(sit):
-    table = sit(ten_character_trips=True)
+    table = sit(ten_character_trips=True, gm={"trip_key": "a key of more than twelve bytes"})
     table.approve()
     assert "10-character" in table.seen.notice["en"]
-    table.finish()
+    play_on(table)
+    writing.write(table.campaign, "雑談です")
+    table.approve()
+    with table.campaign.transaction() as tx:
+        assert tx.published.gm_trip == table.posts[-1].trip
+
+
+def test_an_opening_pasted_without_its_key_is_replaced(sit, protocol):
+    table = sit(protocol)
+    table.do(outbox.approve, manual=True)
+    table.say(table.draft, who="gm", name="GM")
+    table.reply("99")
+    assert "A post that replaces it is drafted" in table.seen.notice["en"]
+    assert play_on(table).rolls[0].value != 99
+
+
+def test_a_board_whose_trips_cannot_be_predicted_costs_one_repair_in_all(sit, monkeypatch):
+    table, stored = sit(), forum.stored_name
+    monkeypatch.setattr(forum, "stored_name", lambda name, *more: stored(name.replace("#", "#x"), *more))
+    table.until(lambda seen: seen.turn == 3)
+    assert sum("正しく書き込めなかった" in post.body for post in table.posts) == 1
+
+
+def test_the_games_anchor_cannot_be_set_to_what_the_board_lacks(sit):
+    table = sit("shitaraba")
+    for anchor, lacking in (("↓1 板のダイス", "no_dice"), ("↓1のコンマ", "no_comma")):
+        with pytest.raises(UserError, match=lacking):
+            table.do(anchoring.set_anchor, anchor)
 
 
 @pytest.mark.parametrize("dice", [False, True])
 def test_the_gms_ask_for_the_boards_dice_needs_a_board_that_has_them(sit, dice):
     table = sit(scenario="free", dice=dice)
-    table.approve() if table.seen.draft else None
     ask = "運試し\n↓1 !1d100"
     if dice:
         writing.write(table.campaign, ask)

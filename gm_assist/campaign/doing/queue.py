@@ -38,7 +38,7 @@ def _page(text: str) -> Page:
 
 
 def add(tx: Transaction, texts: Sequence[str], strict: bool = False, at: int | None = None) -> None:
-    """Last, or with `at` pages ahead of them. With `strict`, a page that could not go out refuses them all."""
+    """Last, or with `at` pages ahead of them. With `strict`, one that cannot go out refuses all."""
     if tx.store.count_pages() + len(texts) > MOST_QUEUED:
         raise UserError("queue.full", most=MOST_QUEUED)
     order = [] if at is None else [page.id for page in tx.store.pages()]

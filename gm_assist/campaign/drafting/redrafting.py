@@ -66,7 +66,7 @@ def _skip_leaked_keys(tx: Transaction) -> None:
         and tx.progress.standing != "behind"
         and has_leaked(tx, [tx.keys.key(chain.used + 1, side) for side in (False, True)])
     ):
-        chain.used, chain.skipped, chain.why = chain.used + 1, chain.skipped + 1, "キーが見えてしまったため"
+        chain.skip("キーが見えてしまったため")
         tx.tell(message("campaign.key_replaced"))
 
 

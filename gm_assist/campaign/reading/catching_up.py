@@ -87,7 +87,6 @@ class CatchUp:
             used=number,
             covered=mark.signature if mark else with_post(chain.covered, [f.item for f in found]),
             unsigned=0 if mark else chain.unsigned + 1,
-            spelling=max(chain.spelling, mark.counter if mark else 0),
         )
         self._count(at)
 

@@ -79,7 +79,8 @@ def publish(tx: Transaction, part: Part, at: At, cursor: str | None) -> None:
     part.become("seen")
     tx.store.add_ours(at)
     progress.serial += 1
-    progress.chain = part.chain or progress.chain
+    if part.chain:  # the next post has other random text, so it starts with the plain spelling
+        progress.chain = part.chain.model_copy(update={"spelling": 0})
     if part.continues is not None:
         progress.places[-2].last = part.continues
     entries = [draft.entries[index] for index in part.entries]

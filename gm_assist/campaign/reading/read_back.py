@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gm_assist.campaign.drafting.redrafting import redraft, withdraw
+from gm_assist.campaign.profiles import family_of
 from gm_assist.campaign.reading.catching_up import CatchUp, drop_posted_pages
 from gm_assist.campaign.reading.publishing import publish
 from gm_assist.campaign.reading.recognising import by_key, find, has_its_trip, is_gms
@@ -19,8 +20,9 @@ from gm_assist.thread.record.v2.grammar import Checkpoint
 from gm_assist.thread.record.v2.signing import signed_form
 from gm_assist.thread.rolls import KEY
 from gm_assist.thread.text import fold
+from gm_assist.thread.trips import possible_trips, trip
 
-_MOST_REPAIRS = 2  # of one post, before the game goes on with it as it is
+MOST_SKIPS = 2  # keys spent on one post, before the game goes on with it as it is
 _FARTHEST = 2000  # keys that a thread can be ahead by
 
 
@@ -76,6 +78,8 @@ def _see_parts(tx: Transaction, posts: list[Post], new: set[int], cursor: str | 
             break
         if fault:
             tx.tell(fault)
+        elif part.chain:
+            _learn_family(tx, part, post)
         publish(tx, part, at, cursor)
         landed = True
     return landed
@@ -94,18 +98,30 @@ def _fault(tx: Transaction, part: Part, post: Post) -> Message | None:
     return None
 
 
+def _learn_family(tx: Transaction, part: Part, post: Post) -> None:
+    """Without a pre-flight, the first game post shows whether long trips are switched off."""
+    key, play = part.name.partition("#")[2], tx.setup.play
+    if trip(key, tx.family) != post.trip:
+        tx.progress.family = family_of(key, post.trip, tx.address)
+        if len(post.trip or "") == 10 and play.hidden == "digits" and play.chance.startswith("trip"):
+            tx.tell(message("campaign.short_trips"))
+
+
 def _can_repair(tx: Transaction, part: Part, post: Post) -> bool:
-    """A trip that the board itself made otherwise would only be wrong again."""
-    opens = any(isinstance(tx.draft.entries[index].move, moves.Begin) for index in part.entries)
-    is_slip = part.state in ("draft", "manual") and not opens
-    return tx.progress.chain.skipped < _MOST_REPAIRS and (has_its_trip(tx, part, post) or is_slip)
+    """Where the board itself made the last trip otherwise too, the next would only be wrong again."""
+    chain = tx.progress.chain
+    if has_its_trip(tx, part, post) or part.state in ("draft", "manual"):
+        return chain.skipped < MOST_SKIPS
+    keys = (tx.keys.key(chain.used, side) for side in (False, True))
+    trips = {each for key in keys for each in possible_trips(key, tx.setup.family)}
+    return not chain.used or any(at.post.trip in trips for at in tx.store.ours())
 
 
 def _disown(tx: Transaction, part: Part, at: At, fault: Message) -> None:
     """The next game post says so, and carries the same moves under the next key."""
     chain = tx.progress.chain
-    chain.used, chain.skipped, chain.spelling = chain.used + 1, chain.skipped + 1, chain.spelling + 1
-    chain.why = f"レス{at.post.number}が正しく書き込めなかったため"
+    chain.skip(f"レス{at.post.number}が正しく書き込めなかったため")
+    chain.spelling += 1
     tx.store.add_ours(at)
     tx.tell(message("campaign.repair", fault=fault))
     withdraw(tx)

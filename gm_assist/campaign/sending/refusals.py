@@ -4,13 +4,14 @@ from gm_assist.boards.exchange import Sent
 from gm_assist.boards.limits import tightened
 from gm_assist.campaign.drafting.next_thread import next_title
 from gm_assist.campaign.drafting.redrafting import withdraw
-from gm_assist.campaign.reading.read_back import read_back
+from gm_assist.campaign.reading.read_back import MOST_SKIPS, read_back
 from gm_assist.campaign.storing.models import Moving, Part
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import UserError, message
 
 MOST_WAITS = 2  # some boards ban a host that keeps trying
 LONGEST_WAIT = 600  # seconds
+_SPELLINGS = 2  # after the plain one; the last has a space after every character
 _EXPLAINED = {
     "human": "needs_a_person",
     "wait": "refused",
@@ -54,7 +55,8 @@ def judge(tx: Transaction, sent: Sent) -> UserError | None:
         case "in_a_row":
             return _hold(tx, part, sent)
         case _:
-            refusal = RefusedError(f"campaign.{_EXPLAINED.get(sent.kind, sent.kind)}", reason=sent.text)
+            cause = _respell(tx, part) if sent.kind == "word" else _EXPLAINED.get(sent.kind, sent.kind)
+            refusal = RefusedError(f"campaign.{cause}", reason=sent.text)
             _learn(tx, part, sent)
             withdraw(tx)
             read_back(tx)
@@ -70,12 +72,21 @@ def _hold(tx: Transaction, part: Part, sent: Sent) -> UserError | None:
     return RefusedError("campaign.in_a_row", reason=sent.text) if is_news else None
 
 
+def _respell(tx: Transaction, part: Part) -> str:
+    """First the body's random text is spaced out. The key in the name field can only be replaced."""
+    chain = tx.progress.chain
+    if not part.chain or chain.spelling >= _SPELLINGS:
+        return "word_in_text"
+    if chain.spelling and chain.skipped < MOST_SKIPS:
+        chain.skip("NGワードを避けるため")
+    chain.spelling += 1
+    return "word"
+
+
 def _learn(tx: Transaction, part: Part, sent: Sent) -> None:
     progress, place, moving = tx.progress, tx.place, tx.progress.moving
     if sent.kind == "too_long":
         place.limits = tightened(place.limits, sent, part.body, tx.address.protocol)
-    elif sent.kind == "word":
-        progress.chain.spelling += 1
     elif sent.kind == "thread_quota" and moving:
         moving.request = "out" if place.archived else "drafted"
     elif sent.kind == "closed" and moving and moving.request:

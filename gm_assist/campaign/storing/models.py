@@ -149,6 +149,9 @@ class Chain(Stored):
     unsigned: int = 0  # game posts since the last checkpoint
     spelling: int = 0  # how often a word filter has met the next post
 
+    def skip(self, why: str) -> None:
+        self.used, self.skipped, self.why = self.used + 1, self.skipped + 1, why
+
 
 class Part(Stored):
     """One post of the draft."""
