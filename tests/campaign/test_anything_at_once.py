@@ -76,6 +76,7 @@ class Evening(RuleBasedStateMachine):
 
     def attempt(self, action, *arguments, **named):
         """A refusal is an answer too, as long as it is a message."""
+        self.table.evening.time += 10
         try:
             action(*arguments, **named)
         except UserError:
@@ -206,6 +207,7 @@ class Evening(RuleBasedStateMachine):
     def play(self):
         """Follow the product's advice for one step."""
         table, seen = self.table, self.table.seen
+        table.evening.time += 10
         faults = {remark.kind for remark in seen.draft.remarks} if seen.draft else set()
         with suppress(UserError):
             if seen.phase == "draft" and "broken" in faults:
