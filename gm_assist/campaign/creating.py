@@ -65,8 +65,7 @@ def survey(home: Home, plan: Plan) -> Survey:
     play = _suited(
         home.config.play.model_copy(update=game.play.model_dump(exclude_unset=True)), address, posts, profile
     )
-<<<<<<< HEAD
-    _check_play(play, address, posts, profile)
+    _check_play(home, play, address, posts)
     warnings = _warnings(home, play, address, posts, profile)
     return Survey(address, update, profile, game, settings, play, warnings)
 
@@ -75,9 +74,6 @@ def create(home: Home, name: str, plan: Plan, found: Survey | None = None) -> Ca
     home.require_free(name)
     found = found or survey(home, plan)
     address, game = found.address, found.game
-=======
-    _check_play(home, play, address, posts)
->>>>>>> h-boards
     secret = (plan.secret or secrets.token_bytes(32)).hex()
     setup = Setup(
         secret=secret,
