@@ -184,7 +184,7 @@ class Walk:
 
     def _with_reader(self, ask: Ask, post: GamePost) -> tuple[Ask, Reader]:
         if ask.own:
-            own = recovered(ask, post.at.post.body)
+            own = recovered(ask, post.at.post)
             return with_labels(ask, own), own_reader(with_labels(ask, own), own)
         if self.replay.referee:
             return ask, game_reader(self.replay.referee, ask)

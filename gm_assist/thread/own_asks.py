@@ -8,6 +8,7 @@ from gm_assist.rules.play import PlayRules
 from gm_assist.thread.anchors import Anchor, parse_anchor
 from gm_assist.thread.moves import Ask
 from gm_assist.thread.open_table import OwnAsk, find_asks
+from gm_assist.thread.post import Post
 from gm_assist.thread.reading import Option
 from gm_assist.thread.record.v2.writing import quotable
 from gm_assist.thread.rolls import source_of
@@ -68,13 +69,18 @@ def asked_again(own: OwnAsk, anchor: str | None, tied: Collection[str] = ()) -> 
     )
 
 
-def recovered(ask: Ask, body: str) -> OwnAsk:
+def recovered(ask: Ask, post: Post) -> OwnAsk:
     """For the audit and for a restored backup: the GM's text read again, or else the record's word alone."""
-    text = "\n".join(line for line in body.split("\n") if not line.startswith(("※安価【", "※▽")))
-    for own in find_asks(text).asks:
-        same_options = [fold(o.mark) for o in own.options] == [fold(o.mark) for o in ask.options]
-        if own.kind == ask.kind and same_options and fold(ask.subject).startswith(fold(subject_of(own))):
-            return own
+    text = "\n".join(line for line in post.body.split("\n") if not line.startswith(("※安価【", "※▽")))
+    marks = [fold(option.mark) for option in ask.options]
+    alike = [
+        own
+        for own in find_asks(text, post.number).asks
+        if own.kind == ask.kind and [fold(option.mark) for option in own.options] == marks
+    ]
+    named = [own for own in alike if fold(ask.subject).startswith(fold(subject_of(own)))]
+    if named or len(alike) == 1:  # the line that gave the subject may be in the post before
+        return (named or alike)[0]
     options = tuple(replace(option, label=option.label or option.mark) for option in ask.options)
     rate = next(iter(ask.rates), None)
     return OwnAsk(

@@ -2,12 +2,26 @@
 
 import re
 from datetime import datetime, timedelta, timezone
+from functools import lru_cache
 from typing import NamedTuple
 
 JAPAN = timezone(timedelta(hours=9))
 _DATE = re.compile(
     r"(\d{4}|\d\d)[/-](\d\d?)[/-](\d\d?)\D{1,8}(\d\d?):(\d\d)(?::(\d\d)(?:\.(\d{1,3}))?)?", re.ASCII
 )
+
+
+@lru_cache(maxsize=2048)  # an open ask's replies are looked at again on every change
+def _time_of(date: str) -> datetime | None:
+    if not (found := _DATE.search(date)):
+        return None
+    year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
+    try:
+        midnight = datetime(year + 2000 if year < 100 else year, month, day, tzinfo=JAPAN)
+        # Added, not passed in, because some boards write the small hours as 24:30.
+        return midnight + timedelta(hours=hour, minutes=minute, seconds=second + float(f"0.{found[7] or 0}"))
+    except (ValueError, OverflowError):
+        return None
 
 
 class Post(NamedTuple):
@@ -22,17 +36,7 @@ class Post(NamedTuple):
 
     @property
     def time(self) -> datetime | None:
-        if not (found := _DATE.search(self.date)):
-            return None
-        year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
-        try:
-            midnight = datetime(year + 2000 if year < 100 else year, month, day, tzinfo=JAPAN)
-            # Added, not passed in, because some boards write the small hours as 24:30.
-            return midnight + timedelta(
-                hours=hour, minutes=minute, seconds=second + float(f"0.{found[7] or 0}")
-            )
-        except (ValueError, OverflowError):
-            return None
+        return _time_of(self.date)
 
     @property
     def fraction(self) -> str:

@@ -12,6 +12,7 @@ from gm_assist.campaign.storing.models import as_message
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import UserError
 from gm_assist.thread.open_table import roll_text, unroll
+from gm_assist.thread.open_table.counters import HIDDEN
 from gm_assist.thread.pictures import mend_spaces
 
 _LOGGED_ROLLS = 50
@@ -149,6 +150,7 @@ def roll_dice(tx: Transaction) -> None:
     )
     after = text.split("\n")
     _log(tx, [after[line - 1].strip() for line in dict.fromkeys(roll.line for roll in rolled)])
+    _log(tx, [f"{roll.expression} → {roll.total}" for roll in rolled if HIDDEN in after[roll.line - 1]])
     _set_text(
         tx, [new if new != old else line for line, old, new in zip(checked.lines, before, after, strict=True)]
     )

@@ -54,7 +54,9 @@ class Placeholders:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        return {name: parse_table(text) for name, text in self._tx.sheet.tables.items() if "表" in self._text}
+        """天気表 is also rolled as 【表:天気】."""
+        kept = self._tx.sheet.tables if "表" in self._text else {}
+        return {each: parse_table(kept[name]) for name in kept for each in (name, name.removesuffix("表"))}
 
     def filled(self, line: str) -> str:
         if "{" not in line and "｛" not in line:

@@ -117,7 +117,7 @@ class CatchUp:
             elif outcome and isinstance(item, moves.Move):
                 is_own = isinstance(item, moves.Ask) and item.own
                 own = (
-                    Own(ask=recovered(item, landing.at.post.body))
+                    Own(ask=recovered(item, landing.at.post))
                     if is_own and isinstance(item, moves.Ask)
                     else None
                 )

@@ -62,14 +62,14 @@ def roll_text(
     for die, holder in sorted(with_holders(dice), key=lambda pair: pair[1] is not None):
         if die.is_rolled or (holder and chosen[id(holder[0])] is not holder[1]):
             continue
-        shown, total, row = _throw(die, roll, counters, tables)
+        shown, total, row = _throw(die, roll, counters, tables, secret_names)
         end = die.found.end("terms")
         opening = lines[die.line][die.found.start() : die.found.start("terms") - 1].rstrip(":：")
         written = f"{opening}:{shown}】{lines[die.line][die.found.start('terms') : end]}"
         if total is not None and die.found["terms"]:
             total = _with_terms(total, die.found["terms"], counters)
-            names = (counter_name(name, counters) for name in PLACEHOLDER.findall(die.found["terms"]))
-            written += f"＝{HIDDEN if any(name in secret_names for name in names) else total}"
+            is_secret = _has_secret(_added(die) + die.found["terms"], counters, secret_names)
+            written += f"＝{HIDDEN if is_secret else total}"
         edits.append((die.line, die.found.start(), die.found.end(), written))
         if die.listing and total is not None:
             item = chosen[id(die.listing)] = _item_at(die.listing, total)
@@ -179,18 +179,36 @@ def _with_terms(total: int, terms: str, counters: Mapping[str, object]) -> int:
     return bounds(command.expression)[0]
 
 
+def _added(die: Die) -> str:
+    """All that goes into the total, which a target does not."""
+    return re.split("[<>=≦≧]", die.found["roll"] or "")[0]
+
+
+def _has_secret(text: str, counters: Mapping[str, object], secret_names: Collection[str]) -> bool:
+    return any(counter_name(name, counters) in secret_names for name in PLACEHOLDER.findall(text))
+
+
 def _throw(
-    die: Die, roll: Roller, counters: Mapping[str, object], tables: Mapping[str, Table]
+    die: Die,
+    roll: Roller,
+    counters: Mapping[str, object],
+    tables: Mapping[str, Table],
+    secret_names: Collection[str],
 ) -> tuple[str, int | None, str | None]:
     """What is written after the colon, the total, and a named table's row."""
     if die.found["roll"]:
         told = [_told(outcome) for outcome in _outcomes(_filled(die.found["roll"], counters), roll)]
-        return "、".join(shown for shown, _ in told), told[0][1] if len(told) == 1 else None, None
+        shown = "、".join(shown for shown, _ in told)
+        if _has_secret(_added(die), counters, secret_names):
+            shown = re.sub("-?[0-9]+", HIDDEN, shown)
+        return shown, told[0][1] if len(told) == 1 else None, None
     table = _table(die.found["table"], tables)
     _, total = _told(_outcomes(table.dice, roll)[0])
     row = row_at(table.rows, total or 0)
     assert row
-    label = roll_text(row.label, roll, counters, tables)[0].translate(str.maketrans("【】", "〔〕"))
+    label = roll_text(row.label, roll, counters, tables, secret_names)[0].translate(
+        str.maketrans("【】", "〔〕")
+    )
     return f"{total} {label}", total, label
 
 
