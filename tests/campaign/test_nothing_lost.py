@@ -152,8 +152,9 @@ def test_a_crowd_gives_a_short_result(table):
 def test_a_fumble_is_one_in_every_export(table):
     table.reply_for(100)
     table.until(lambda seen: seen.phase == "waiting")
+    key = table.status["rolls"][0]["key"]
     for kind in ("markdown", "wiki", "csv"):
-        row = next(line for line in export(table.campaign, kind).decode().split("\n") if "100" in line)
+        row = next(line for line in export(table.campaign, kind).decode().split("\n") if "【情報収集】" in line and key in line)
         assert "大失敗" in row
 
 

@@ -65,9 +65,11 @@ class Phrases:
     def sanity(self, name: str, left: int) -> str:
         return self("正気度・残り") * left + self("正気度・喪失") * (self.scenario.full_sanity(name) - left)
 
-    def member(self, name: str, left: int, condition: int) -> str:
+    def member(self, name: str, left: int, condition: int, called: str = "") -> str:
         gauge = self.sanity(name, left)
-        return self("仲間の様子", 名前=name, 正気度=gauge, 残り=left, 状態=self.condition(condition))
+        return self(
+            "仲間の様子", 名前=called or name, 正気度=gauge, 残り=left, 状態=self.condition(condition)
+        )
 
     def parts(self, parts: Iterable[Part]) -> str:
         def one(part: Part) -> str:

@@ -11,6 +11,12 @@ RECALLED = 8  # meetings in a recap
 
 
 def party(say: Phrases, state: State) -> str:
+    first, looks = (
+        state.party[0],
+        {(say.sanity(each.name, each.sanity), each.condition) for each in state.party},
+    )
+    if len(looks) == 1 and len(state.party) > 2:
+        return say.member(first.name, first.sanity, first.condition, called=say("全員"))
     return joined((say.member(each.name, each.sanity, each.condition) for each in state.party), " ")
 
 
