@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any
 
-_PROSE = ("title", "text", "aa", "premise")
+PROSE = ("title", "text", "aa", "premise")
 
 
 def digest(purpose: str, *fields: object) -> bytes:
@@ -40,6 +40,6 @@ def _without_prose(data: Any) -> Any:
         return {
             key: _without_prose(value)
             for key, value in data.items()
-            if not (key in _PROSE and isinstance(value, str))
+            if not (key in PROSE and isinstance(value, str))
         }
     return [_without_prose(value) for value in data] if isinstance(data, list) else data
