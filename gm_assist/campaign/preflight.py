@@ -2,8 +2,11 @@
 
 import re
 import secrets
+import time
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from string import ascii_letters
 
 from gm_assist.boards.address import Address
@@ -11,7 +14,7 @@ from gm_assist.boards.exchange import Sent, Submission
 from gm_assist.boards.limits import Limits
 from gm_assist.campaign.home import Home
 from gm_assist.campaign.profiles import Profile, profile_for, save_profile
-from gm_assist.messages import UserError
+from gm_assist.messages import Message, UserError, message
 from gm_assist.thread.anchors import parse_anchor
 from gm_assist.thread.anchors.sources import read_source
 from gm_assist.thread.post import Post
@@ -23,6 +26,9 @@ _AA = ("　　　 ／￣￣＼", "　　 ／　 ─ 　─＼", "　　|　 （�
 # The record's signs and words, in no form of its own, so that an audit of this thread passes the post by.
 _SIGNS = ("※【見本】↓1　37＋21＝58 ≦ 70　《見本》 #key ▼", "成功／失敗／勝利／敗北　1～3　+10・-1")
 _MISREAD = re.compile("文字化け|文字コード|UTF-?8|encoding|submit|\ufffd", re.IGNORECASE)
+_LOOKS = (0, 1, 2, 4)  # seconds before each, outlasting a five-second cache
+_LONGEST_WAIT = 120
+_ADVISED = ("unreached", "authenticate", "cookie", "in_a_row", "word")
 
 
 class PreflightError(UserError):
@@ -38,6 +44,7 @@ class Probe:
     marker: str
     submission: Submission
     encoding: str
+    untried: tuple[str, ...] = ()  # encodings, should the board misread this one
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +59,9 @@ class Outcome:
     has_dice: bool
     limits: Limits
     encoding: str | None  # in which Japanese arrived whole
+
+    def suits(self, address: Address) -> bool:
+        return bool(self.family or not address.speaks.has_trips) and self.tag_survived
 
 
 def encodings(home: Home, address: Address) -> list[str]:
@@ -73,17 +83,52 @@ def prepare(home: Home, address: Address, encoding: str) -> Probe:
     return Probe(address, home.client().limits(address), update.cursor, key, marker, submission, encoding)
 
 
+def send(home: Home, probe: Probe, consent: bool = False, waiting: Callable[[float], object] = bool) -> Sent:
+    """Once more after a short wait, if the board asks for one."""
+    post = partial(
+        home.client().send, probe.address, probe.submission, encoding=probe.encoding, consent=consent
+    )
+    sent = post()
+    if sent.kind == "wait" and (wait := (sent.wait or 0) + 1) <= _LONGEST_WAIT:  # boards round it down
+        waiting(wait)
+        time.sleep(wait)
+        sent = post()
+    return sent
+
+
+def advice(sent: Sent, otherwise: str = "preflight.refused") -> Message:
+    return message(f"preflight.{sent.kind}" if sent.kind in _ADVISED else otherwise, reason=sent.text)
+
+
 def was_misread(sent: Sent) -> bool:
     """Whether the board refused the form's encoding. No other refusal is tried again."""
     return sent.kind == "refused" and bool(_MISREAD.search(sent.text))
 
 
-def read_back(home: Home, probe: Probe) -> Outcome | None:
-    """None until the post shows."""
-    posts = home.client().fetch(probe.address, probe.cursor).posts
+def look(home: Home, probe: Probe) -> Outcome:
     marks = probe.marker[:12], probe.marker[-12:]
-    post = next((post for post in posts if any(mark in post.body for mark in marks)), None)
-    return post and _examine(probe, post)
+    for pause in _LOOKS:
+        time.sleep(pause)
+        for post in home.client().fetch(probe.address, probe.cursor).posts:
+            if any(mark in post.body for mark in marks):
+                return _examine(probe, post)
+    raise PreflightError("preflight.not_seen")
+
+
+def findings(outcome: Outcome, address: Address) -> list[Message]:
+    """A line each. One that needs the GM's attention starts with `!`."""
+    of_trips = "family" if outcome.family else "no_family" if outcome.trip else "no_trips"
+    of_encoding = ["encoding" if outcome.encoding else "garbled"] * (
+        outcome.encoding != address.speaks.encoding
+    )
+    checks = ("tag_survived", "aa_survived", "has_id", "has_comma", "has_dice")
+    of_checks = [check if getattr(outcome, check) else f"not_{check}" for check in checks]
+    values = {name: getattr(outcome.limits, name) or "-" for name in ("body", "lines", "posts", "interval")}
+    values |= {"number": outcome.post, "trip": outcome.trip, "family": outcome.family}
+    values |= {"encoding": outcome.encoding, "die": address.speaks.die.format(faces=100)}
+    return [
+        Message(f"preflight.{key}", values) for key in ("seen", of_trips, *of_encoding, *of_checks, "limits")
+    ]
 
 
 def remember(home: Home, address: Address, outcome: Outcome, pasted: bool) -> None:

@@ -1,5 +1,6 @@
 """The GM's own wording: one file of templates for every campaign, and one for each."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,9 @@ from gm_assist.wording import shipped
 
 LONGEST = 1024**2  # bytes
 STATUS = "ステータス"  # a placeholder that any text may use, as it may a face
+# A campaign's own file may choose the set beneath it, in what is otherwise a comment.
+_SET_WORDS = {"quiet": "すっきり", "full": "詳しく"}
+_SET_LINE = re.compile(rf"^# 基本[:：][ 　]*({'|'.join(_SET_WORDS.values())})[ 　]*\r?$\n?", re.MULTILINE)
 
 
 def templates_path(root: Path, campaign: str | None = None) -> Path:
@@ -64,8 +68,9 @@ def unpack_templates(store: Store, path: Path) -> None:
 def checked(text: str, base: Mapping[str, Template]) -> dict[str, Template]:
     """`base` with the GM's templates in it. Raises UserError, with the line, for one that cannot be used."""
     templates, own = dict(base), parse_templates(text)
-    if not own and any(line.strip() and not line.startswith("#") for line in text.splitlines()):
-        raise UserError("templates.no_heading")
+    for number, line in enumerate(() if own else text.splitlines(), 1):
+        if line.strip() and not line.startswith("#"):
+            raise UserError("templates.no_heading", line=number)
     for name, template in own.items():
         if name not in base:
             raise UserError("templates.unknown", line=template.line, name=name)
@@ -74,11 +79,49 @@ def checked(text: str, base: Mapping[str, Template]) -> dict[str, Template]:
             for hole in PLACEHOLDER.findall(line):
                 if hole not in (*samples, STATUS) and not set(hole) & set(":："):
                     known = " ".join(f"{{{each}}}" for each in samples) or "-"
-                    raise UserError("templates.placeholder", line=number, name=hole, known=known)
+                    raise UserError("templates.placeholder", line=number, name=f"{{{hole}}}", known=known)
         templates[name] = template
         if not all(_holds_record(Words(templates), name)):
             raise UserError("templates.record", line=template.line, name=name, usual=shipped()[name].text)
     return templates
+
+
+def in_file(path: Path, base: Mapping[str, Template]) -> dict[str, Template]:
+    try:
+        return checked(read_templates_text(path), base)
+    except UserError as error:
+        raise UserError("templates.in_file", path=path, why=error.message) from error
+
+
+def check_one(name: str, body: str, base: Mapping[str, Template]) -> None:
+    """A refusal counts lines from the body's first."""
+    for number, line in enumerate(body.splitlines(), 1):
+        if line.startswith("# ") or parse_templates(line):
+            raise UserError("templates.not_wording", line=number)
+    try:
+        checked(f"[{name}]\n{body}", base)
+    except UserError as error:
+        values = dict(error.message.values)
+        raise UserError(error.message.key, **values | {"line": max(1, values["line"] - 1)}) from error
+
+
+def with_template(text: str, name: str, body: str | None) -> str:
+    """The file with one template replaced, added or, with no body, taken out. Comments stay."""
+    lines, found = text.splitlines(), parse_templates(text)
+    start = found[name].line - 1 if name in found else len(lines)
+    end = min((each.line - 1 for each in found.values() if each.line - 1 > start), default=len(lines))
+    section = [] if body is None else [f"[{name}]", body, ""]
+    comments = [line for line in lines[start:end] if line.startswith("# ")]
+    return "".join(f"{line}\n" for line in (*lines[:start], *section, *comments, *lines[end:]))
+
+
+def set_named_in(text: str) -> str | None:
+    found = _SET_LINE.search(text)
+    return found and next(name for name, word in _SET_WORDS.items() if word == found[1])
+
+
+def naming_set(text: str, name: str) -> str:
+    return f"# 基本：{_SET_WORDS[name]}\n{_SET_LINE.sub('', text)}"
 
 
 def _holds_record(words: Words, name: str) -> Iterator[bool]:
@@ -119,11 +162,11 @@ class Templates:
 
     def words(self) -> Words:
         if not self._read or self._read[0] != self.stamp():
-            stamp, templates = self.stamp(), self.usual().templates
+            stamp, chosen = self.stamp(), None
+            with suppress(UserError):  # named below, with its file
+                chosen = set_named_in(read_templates_text(self._paths[-1]))
+            templates = shipped(chosen or self._play.templates)
             for path in self._paths:
-                try:
-                    templates = checked(read_templates_text(path), templates)
-                except UserError as error:
-                    raise UserError("templates.in_file", path=path, why=error.message) from error
+                templates = in_file(path, templates)
             self._read = stamp, Words(templates, self.usual().odds)
         return self._read[1]

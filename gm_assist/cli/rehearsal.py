@@ -121,6 +121,11 @@ def stage_on(
     return Stage(board, bots, home, create(home, "demo", Plan(url, data, scenario, settings, secret=secret)))
 
 
+def usual_board(scenario: str) -> str:
+    """The free game's evening rolls on コンマ, which したらば lacks."""
+    return "dat" if scenario == "free" else "shitaraba"
+
+
 @contextmanager
 def staged(
     scenario: str, protocol: str, seed: int, settings: Mapping[str, str], in_real_time: bool

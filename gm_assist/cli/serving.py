@@ -1,10 +1,12 @@
 """The poller and the console, until Ctrl+C or the console's own button."""
 
 import logging
+import secrets
 import socket
 import threading
 import time
 import webbrowser
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -14,10 +16,13 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.server import TcpWSGIServer, create_server
 
+from gm_assist.campaign.config import Console
 from gm_assist.campaign.home import Home
 from gm_assist.campaign.poller import polling
 from gm_assist.cli.output import say
+from gm_assist.cli.rehearsal import staged, usual_board
 from gm_assist.console import create_app
+from gm_assist.console.lobby import Host
 from gm_assist.messages import UserError
 
 HOST = "127.0.0.1"
@@ -37,7 +42,10 @@ def serve(home: Home, port: int | None, browser: bool, campaign: str | None = No
             return
         _forget(note)
         listener = stack.enter_context(_listening(port, home.config.console.port))
-        port, app = listener.getsockname()[1], create_app(home)
+        port, stop = listener.getsockname()[1], threading.Event()
+        rehearsals = Rehearsals(f"http://{HOST}:{port}", home.config.console)
+        stack.callback(rehearsals.end)
+        app = create_app(home, Host(quit=stop.set, rehearse=rehearsals.start))
         stack.callback(_forget, note)
         with suppress(OSError):  # without it, a second start is only refused
             note.write_text(str(port), encoding="ascii")
@@ -45,7 +53,42 @@ def serve(home: Home, port: int | None, browser: bool, campaign: str | None = No
         say("console.serving", url=url)
         if browser:  # some browsers' commands return only when the browser closes
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        _run(app, listener)
+        _run(app, listener, stop)
+
+
+class Rehearsals:
+    """One at a time, each with a home, a poller and a console of its own."""
+
+    def __init__(self, real_console: str, settings: Console) -> None:
+        self._real_console, self._settings = real_console, settings
+        self._lock, self._stop = threading.Lock(), threading.Event()
+        self._worker = ThreadPoolExecutor(1)
+
+    def start(self, scenario: str) -> str:
+        """Gives the address of its play page."""
+        with self._lock, ExitStack() as stack:
+            self._stop.set()
+            self._stop = stop = threading.Event()
+            seed = secrets.randbelow(10**6)
+            stage = stack.enter_context(staged(scenario, usual_board(scenario), seed, {}, in_real_time=True))
+            stage.home.config = stage.home.config.model_copy(update={"console": self._settings})
+            stack.enter_context(polling(stage.home))
+            stack.enter_context(stage.bots_playing())
+            listener = stack.enter_context(_listening(0, 0))
+            app = create_app(stage.home, Host(quit=stop.set, real_console=self._real_console))
+            address = f"http://{HOST}:{listener.getsockname()[1]}/c/{stage.campaign.name}"
+            self._worker.submit(self._hold, stack.pop_all(), app, listener, stop)
+            return address
+
+    @staticmethod
+    def _hold(stack: ExitStack, app: Flask, listener: socket.socket, stop: threading.Event) -> None:
+        with stack:
+            _run(app, listener, stop)
+
+    def end(self) -> None:
+        with self._lock:
+            self._stop.set()
+            self._worker.shutdown()
 
 
 def _claim(home: Home, note: Path, stack: ExitStack) -> int | None:
@@ -78,16 +121,14 @@ def _listening(asked: int | None, usual: int) -> socket.socket:
     raise UserError("console.port_taken", port=port)
 
 
-def _run(app: Flask, listener: socket.socket) -> None:
+def _run(app: Flask, listener: socket.socket, stop: threading.Event) -> None:
     """waitress's own loop ends only on Ctrl+C."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     channels: dict[int, Any] = {}
     server = create_server(app, channels, sockets=[listener], threads=_THREADS)
     assert isinstance(server, TcpWSGIServer)
-    asked_to_quit = threading.Event()
-    app.extensions["quit"] = asked_to_quit.set
     try:
-        while not asked_to_quit.is_set():
+        while not stop.is_set():
             wasyncore.loop(timeout=1, map=channels, count=1)
     finally:
         # Requests in hand, the button's among them, get their answers. A play page's long wait is dropped.

@@ -13,8 +13,26 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from gm_assist.boards.bounds import MOST_BYTES
 from gm_assist.campaign.campaign import StaleError
 from gm_assist.campaign.home import Home
-from gm_assist.console import draft, editor, lobby, log, play, queue, reports, setup, sheet, shelf, tools
+from gm_assist.console import (
+    backups,
+    draft,
+    editor,
+    lobby,
+    log,
+    play,
+    preflight,
+    queue,
+    reports,
+    revising,
+    settings,
+    setup,
+    sheet,
+    shelf,
+    tools,
+    wording,
+)
 from gm_assist.console.forecast import Forecasts
+from gm_assist.console.lobby import Host, host
 from gm_assist.console.web import FieldError, language, say, t
 from gm_assist.games import GAMES
 from gm_assist.messages import UserError
@@ -26,7 +44,7 @@ _POLICY = (
 _LONGEST_FIELD = 8 * 2**20  # bytes; a whole thread, pasted
 
 
-def create_app(home: Home) -> Flask:
+def create_app(home: Home, served_by: Host | None = None) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
     mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
@@ -35,11 +53,13 @@ def create_app(home: Home) -> Flask:
         MAX_CONTENT_LENGTH=MOST_BYTES,
         MAX_FORM_MEMORY_SIZE=_LONGEST_FIELD,
     )
-    app.extensions.update(home=home, forecasts=Forecasts(), reports={})
+    app.extensions.update(home=home, host=served_by or Host(), forecasts=Forecasts(), reports={})
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(t=t, say=say, language=language)
+    app.jinja_env.globals.update(t=t, say=say, language=language, host=host)
+    of_the_home = lobby, setup, settings, preflight, backups, wording, shelf, editor, reports
+    of_a_campaign = play, draft, tools, sheet, queue, log, revising
     games = [import_module(f"gm_assist.games.{name}.console") for name in GAMES]
-    for module in (lobby, setup, play, draft, tools, sheet, queue, log, shelf, editor, reports, *games):
+    for module in (*of_the_home, *of_a_campaign, *games):
         app.register_blueprint(module.pages)
     app.before_request(_refuse_other_sites)
     app.after_request(_harden)

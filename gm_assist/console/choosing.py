@@ -1,18 +1,27 @@
 """The scenario that a form names: a bundled one, a saved one, a campaign's own copy, or an upload."""
 
+import unicodedata
 from functools import cache
-from typing import Any
+from pathlib import PureWindowsPath
+from typing import Any, NamedTuple
 
 from flask import request
 
 from gm_assist.campaign.doing.revising import current_scenario
 from gm_assist.console.web import beside, home, t, typed, uploads
 from gm_assist.messages import UserError
-from gm_assist.scenarios import bundled, parse_scenario, read_saved, read_scenario, saved_scenarios
+from gm_assist.scenarios import bundled, parse_scenarios, read_saved, read_scenario, saved_scenarios
 
 UPLOAD = "upload:"
 OF_CAMPAIGN = "campaign:"
 SAVED_ONE = "saved:"
+_ROSTERS = (".csv", ".tsv", ".txt")
+
+
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+    scenarios: list[dict[str, Any]]  # with the rows of its rosters in it; several, if it is a bundle
 
 
 @cache
@@ -26,14 +35,21 @@ def bundled_titles(*games: str) -> dict[str, str]:
     }
 
 
-def titles(*games: str) -> dict[str, str]:
-    """Of the bundled and the saved scenarios. The one that the page's address names comes first."""
-    found = bundled_titles(*games) | {
+def saved_titles(*games: str) -> dict[str, str]:
+    return {
         SAVED_ONE + each.name: t("editor.saved_one", title=each.title, name=each.name)
         for each in saved_scenarios(home().root)
         if not each.unreadable and (not games or each.game in games)
     }
-    return dict(sorted(found.items(), key=lambda pair: pair[0] != request.args.get("scenario")))
+
+
+def asked_first(choices: dict[str, str]) -> dict[str, str]:
+    """The one that the page's address names comes first."""
+    return dict(sorted(choices.items(), key=lambda pair: pair[0] != request.args.get("scenario")))
+
+
+def titles(*games: str) -> dict[str, str]:
+    return asked_first(bundled_titles(*games) | saved_titles(*games))
 
 
 def campaign_scenario(name: str) -> dict[str, Any]:
@@ -46,9 +62,9 @@ def scenario_field() -> str:
     return "scenario_file" if typed("scenario") == UPLOAD else "scenario"
 
 
-def chosen_scenario() -> tuple[dict[str, Any], str]:
+def chosen_scenario(default: str = "") -> tuple[dict[str, Any], str]:
     """Its data, and what messages call it. A form never names a path."""
-    choice = typed("scenario") if request.method == "POST" else request.args.get("scenario", "castle")
+    choice = request.values.get("scenario", default)
     name = choice.partition(":")[2]
     with beside(scenario_field()):
         if choice in bundled():
@@ -57,6 +73,45 @@ def chosen_scenario() -> tuple[dict[str, Any], str]:
             return read_saved(home().root, name), f"{name}.toml"
         if choice.startswith(OF_CAMPAIGN):
             return campaign_scenario(name), name
-        for file, data in uploads("scenario_file"):
-            return parse_scenario(data, file), file
+        upload = one_upload("scenario_file")
+        return upload.scenarios[-1], upload.name
+
+
+def one_upload(field: str) -> Upload:
+    first, *others = every_upload(field)
+    if others:
+        raise UserError("editor.one_toml")
+    return first
+
+
+def every_upload(field: str) -> list[Upload]:
+    """The scenarios among a field's files, each with the CSV rosters that it names."""
+    if not (files := list(uploads(field))):
         raise UserError("setup.file_needed")
+    rosters = {_file_name(name): data for name, data in files if _is_roster(name)}
+    unused = set(rosters)
+
+    def read(name: str, content: bytes) -> Upload:
+        def roster(path: str) -> bytes:
+            if _file_name(path) not in rosters:
+                raise UserError("editor.csv_missing", name=name, csv=path)
+            unused.discard(_file_name(path))
+            return rosters[_file_name(path)]
+
+        return Upload(name, content, parse_scenarios(content, name, roster))
+
+    if not (found := [read(name, content) for name, content in files if not _is_roster(name)]):
+        raise UserError("editor.one_toml")
+    if unused:
+        raise UserError("editor.csv_unused", name=found[0].name, csv=min(unused))
+    return found
+
+
+def _is_roster(name: str) -> bool:
+    """Notepad adds .txt to a scenario's name."""
+    return name.lower().endswith(_ROSTERS) and not name.lower().endswith(".toml.txt")
+
+
+def _file_name(path: str) -> str:
+    """A browser sends no folder, and a Mac spells kana in its own way."""
+    return unicodedata.normalize("NFC", PureWindowsPath(path).name).casefold()

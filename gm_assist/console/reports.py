@@ -8,9 +8,17 @@ from typing import Any
 from flask import Blueprint, Response, abort, current_app, render_template, request, send_file
 
 from gm_assist.boards.address import parse_address
-from gm_assist.boards.sources import parse_thread
+from gm_assist.boards.sources import is_url, parse_thread
 from gm_assist.campaign.view import view
-from gm_assist.console.choosing import OF_CAMPAIGN, chosen_scenario, scenario_field, titles
+from gm_assist.console.choosing import (
+    OF_CAMPAIGN,
+    UPLOAD,
+    chosen_scenario,
+    every_upload,
+    saved_titles,
+    scenario_field,
+    titles,
+)
 from gm_assist.console.web import Answer, beside, home, language, shown, typed, uploads, whole
 from gm_assist.messages import UserError
 from gm_assist.thread.post import Thread
@@ -44,8 +52,10 @@ def report(token: str) -> Response:
 @pages.get("/audit")
 def audit_form() -> str:
     name = request.args.get("campaign")
-    urls = [place.url for place in view(home().open(name)).places] if name else []
-    return render_template("audit.html", urls=urls, campaign=name, names=home().names(), families=FAMILIES)
+    urls = [place.url for place in view(home().open(name)).places if is_url(place.url)] if name else []
+    return render_template(
+        "audit.html", urls=urls, campaign=name, names=home().names(), saved=saved_titles(), families=FAMILIES
+    )
 
 
 @pages.post("/audit")
@@ -86,6 +96,9 @@ def _scenarios_as_signed() -> list[dict[str, Any]]:
     if typed("scenario").startswith(OF_CAMPAIGN):
         with home().open(typed("scenario").removeprefix(OF_CAMPAIGN)).transaction() as tx:
             return tx.store.scenarios()
+    if typed("scenario") == UPLOAD:
+        with beside("scenario_file"):
+            return [scenario for upload in every_upload("scenario_file") for scenario in upload.scenarios]
     return [chosen_scenario()[0]]
 
 

@@ -1,6 +1,6 @@
 """House rules as form fields, drawn from the models that define them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from pydantic import BaseModel
@@ -39,7 +39,17 @@ def play_fields(play: PlayRules) -> list[RuleField]:
         RuleField(f"play.anchors.{kind}", t(f"setup.anchor_{kind}"), play.anchors.get(kind, "↓1"), {})
         for kind in ("roll", "choice")
     ]
-    return [*anchors, *_fields("play", play, {})]
+    fields = [*anchors, *_fields("play", play, {})]
+    return [field if _is_settled(field, play) else _left_to_the_board(field) for field in fields]
+
+
+def _is_settled(field: RuleField, play: PlayRules) -> bool:
+    name = field.path.removeprefix("play.")
+    return name not in ("record", "hidden", "chance") or name in play.model_fields_set
+
+
+def _left_to_the_board(field: RuleField) -> RuleField:
+    return replace(field, value="", choices={"": t("setup.for_the_board"), **field.choices})
 
 
 def house_fields(game: Any) -> list[RuleField]:

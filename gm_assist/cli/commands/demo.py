@@ -48,7 +48,7 @@ def command(
     if (out or as_json) and not auto:
         raise click.UsageError("--out and --json go with --auto.")
     scenario = dungeon or ("castle" if game == "dungeon" else game)
-    protocol = protocol or ("dat" if scenario == "free" else "shitaraba")  # which has no コンマ
+    protocol = protocol or rehearsal.usual_board(scenario)
     seed = secrets.randbelow(10**6) if seed is None else seed
     with rehearsal.staged(scenario, protocol, seed, pairs(settings), in_real_time=not auto) as stage:
         if not auto:

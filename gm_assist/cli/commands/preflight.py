@@ -1,21 +1,14 @@
-import time
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
-from gm_assist.cli.output import json_option, print_json, say, text
+from gm_assist.cli.output import echo, json_option, print_json, text
 from gm_assist.messages import message
 
 if TYPE_CHECKING:
-    from gm_assist.boards.address import Address
     from gm_assist.boards.exchange import Sent
     from gm_assist.campaign.home import Home
-    from gm_assist.campaign.preflight import Outcome, Probe
-
-_LOOKS = (0, 1, 2, 4)  # seconds before each, outlasting a five-second cache
-_LONGEST_WAIT = 120
-_ADVICE = {kind: f"preflight.{kind}" for kind in ("unreached", "authenticate", "cookie", "in_a_row", "word")}
+    from gm_assist.campaign.preflight import Probe
 
 
 @click.command("preflight")
@@ -47,15 +40,16 @@ def command(url: str, yes: bool, manual: bool, as_json: bool) -> None:
             if preflight.was_misread(sent) and encoding != encodings[-1]:
                 continue
             if sent.kind not in ("posted", "unknown"):
-                raise preflight.PreflightError(_ADVICE.get(sent.kind, "preflight.refused"), reason=sent.text)
-        if (outcome := _look(home, probe)).encoding:
+                raise preflight.PreflightError(preflight.advice(sent).key, reason=sent.text)
+        if (outcome := preflight.look(home, probe)).encoding:
             break
     preflight.remember(home, address, outcome, pasted=manual)
     if as_json:
         print_json(asdict(outcome))
     else:
-        _report(outcome, address)
-    raise SystemExit(0 if (outcome.family or not address.speaks.has_trips) and outcome.tag_survived else 1)
+        for finding in preflight.findings(outcome, address):
+            echo(text(finding))
+    raise SystemExit(0 if outcome.suits(address) else 1)
 
 
 def _confirm(key: str, **values: object) -> None:
@@ -63,38 +57,13 @@ def _confirm(key: str, **values: object) -> None:
 
 
 def _send(home: "Home", probe: "Probe") -> "Sent":
-    send = partial(home.client().send, probe.address, probe.submission, encoding=probe.encoding)
-    sent = send()
-    if sent.kind == "wait" and (wait := (sent.wait or 0) + 1) <= _LONGEST_WAIT:  # boards round it down
-        click.echo(text(message("preflight.waiting", seconds=wait)), err=True)
-        time.sleep(wait)
-        sent = send()
-    if sent.kind == "consent":
-        _confirm("preflight.consent", text=sent.text)
-        sent = send(consent=True)
-    return sent
-
-
-def _look(home: "Home", probe: "Probe") -> "Outcome":
     from gm_assist.campaign import preflight
 
-    for pause in _LOOKS:
-        time.sleep(pause)
-        if outcome := preflight.read_back(home, probe):
-            return outcome
-    raise preflight.PreflightError("preflight.not_seen")
+    def tell(seconds: float) -> None:
+        click.echo(text(message("preflight.waiting", seconds=seconds)), err=True)
 
-
-def _report(outcome: "Outcome", address: "Address") -> None:
-    say("preflight.seen", number=outcome.post)
-    if outcome.family:
-        say("preflight.family", trip=outcome.trip, family=outcome.family)
-    else:
-        say("preflight.no_family" if outcome.trip else "preflight.no_trips", trip=outcome.trip)
-    if outcome.encoding != address.speaks.encoding:
-        say("preflight.encoding" if outcome.encoding else "preflight.garbled", encoding=outcome.encoding)
-    die = address.speaks.die.format(faces=100)
-    for check in ("tag_survived", "aa_survived", "has_id", "has_comma", "has_dice"):
-        say(f"preflight.{check}" if getattr(outcome, check) else f"preflight.not_{check}", die=die)
-    limits = {name: getattr(outcome.limits, name) or "-" for name in ("body", "lines", "posts", "interval")}
-    say("preflight.limits", **limits)
+    sent = preflight.send(home, probe, waiting=tell)
+    if sent.kind == "consent":
+        _confirm("preflight.consent", text=sent.text)
+        sent = preflight.send(home, probe, consent=True, waiting=tell)
+    return sent

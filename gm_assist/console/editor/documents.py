@@ -31,8 +31,7 @@ def version_of(content: bytes) -> str:
     return sha256(content).hexdigest()[:20]
 
 
-def dungeon_in(content: bytes, name: str, roster: Callable[[str], bytes]) -> dict[str, Any]:
-    data = parse_scenarios(content, name, roster)[-1]
+def as_dungeon(data: dict[str, Any], name: str) -> dict[str, Any]:
     if data.get("game", "dungeon") != "dungeon" or (
         "areas" not in data and data.keys() & {"characters", "scenes"}
     ):
@@ -64,9 +63,8 @@ class Document:
             raise StaleError("editor.stale")
         if is_bundle(content):  # saving would drop its other scenarios
             raise UserError("editor.is_bundle", name=self.path.name)
-        return content, dungeon_in(
-            content, self.path.name, lambda table: read_bytes(self.path.parent / table)
-        )
+        (data,) = parse_scenarios(content, self.path.name, lambda table: read_bytes(self.path.parent / table))
+        return content, as_dungeon(data, self.path.name)
 
     def edit(
         self, version: str, change: Callable[[dict[str, Any]], object], fields: tuple[str, ...] = ()

@@ -1,39 +1,19 @@
 """What the GM already has: a scenario's files, and rows from a spreadsheet."""
 
-import unicodedata
 from pathlib import PureWindowsPath
 from typing import Any
 
-from gm_assist.console.editor.documents import dungeon_in, holding
+from gm_assist.console.choosing import Upload
+from gm_assist.console.editor.documents import as_dungeon, holding
 from gm_assist.games.dungeon.rules.names import Names, plain
 from gm_assist.messages import UserError
 from gm_assist.scenarios.rows import read_rows
 
 
-def _file_name(path: str) -> str:
-    """A browser sends no folder, and a Mac spells kana in its own way."""
-    return unicodedata.normalize("NFC", PureWindowsPath(path).name).casefold()
-
-
-def uploaded(files: list[tuple[str, bytes]]) -> tuple[str, bytes]:
+def imported(upload: Upload) -> tuple[str, bytes]:
     """A name, and one file that has the rows of its CSV rosters in it."""
-    scenarios = [file for file in files if file[0].lower().endswith((".toml", ".toml.txt"))]
-    if len(scenarios) != 1:
-        raise UserError("editor.one_toml")
-    ((name, content),) = scenarios
-    others = {_file_name(other): data for other, data in files if other != name}
-    unused = set(others)
-
-    def roster(path: str) -> bytes:
-        if _file_name(path) not in others:
-            raise UserError("editor.csv_missing", name=name, csv=path)
-        unused.discard(_file_name(path))
-        return others[_file_name(path)]
-
-    data = dungeon_in(content, name, roster)
-    if unused:
-        raise UserError("editor.csv_unused", name=name, csv=min(unused))
-    return PureWindowsPath(name).stem, holding(content, data, name)
+    data = as_dungeon(upload.scenarios[-1], upload.name)
+    return PureWindowsPath(upload.name).stem, holding(upload.content, data, upload.name)
 
 
 def add_rows(data: dict[str, Any], section: str, content: bytes, name: str) -> None:

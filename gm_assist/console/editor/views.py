@@ -4,18 +4,19 @@ import unicodedata
 from io import BytesIO
 from typing import Any
 
-from flask import Blueprint, Response, abort, current_app, render_template, request, send_file, url_for
+from flask import Blueprint, Response, abort, render_template, request, send_file, url_for
 
 from gm_assist.campaign.campaign import StaleError
-from gm_assist.console.choosing import SAVED_ONE, bundled_titles, campaign_scenario
+from gm_assist.console.choosing import SAVED_ONE, bundled_titles, campaign_scenario, one_upload
 from gm_assist.console.editor import balance, words
 from gm_assist.console.editor.changes import Sheet
 from gm_assist.console.editor.documents import Document
 from gm_assist.console.editor.entry import entry_form
 from gm_assist.console.editor.faults import faults
 from gm_assist.console.editor.fresh import blank_dungeon
-from gm_assist.console.editor.importing import add_rows, uploaded
+from gm_assist.console.editor.importing import add_rows, imported
 from gm_assist.console.editor.page import Page
+from gm_assist.console.editor.working_copy import campaign_of, document_at
 from gm_assist.console.web import Answer, beside, home, say, t, typed, uploads
 from gm_assist.messages import UserError
 from gm_assist.scenarios import saved, saved_scenarios
@@ -26,13 +27,11 @@ pages = Blueprint(
     "editor", __name__, url_prefix="/scenarios", template_folder="templates", static_folder="static"
 )
 pages.record_once(lambda setup: setup.app.extensions.update(documents={}))
-pages.context_processor(lambda: {"saved_one": SAVED_ONE})
+pages.context_processor(lambda: {"saved_one": SAVED_ONE, "campaign_of": campaign_of})
 
 
 def _document(name: str) -> Document:
-    path = saved.saved_path(home().root, name)
-    document: Document = current_app.extensions["documents"].setdefault(path, Document(path))
-    return document
+    return document_at(saved.saved_path(home().root, name))
 
 
 def _keep(title: str, content: bytes, at: str | None = None) -> Answer:
@@ -69,7 +68,7 @@ def from_bundled() -> Answer:
 @pages.post("/upload")
 def from_files() -> Answer:
     with beside("files"):
-        return _keep(*uploaded(list(uploads("files"))))
+        return _keep(*imported(one_upload("files")))
 
 
 @pages.post("/discard")

@@ -4,6 +4,7 @@ from gm_assist.console.editor.shapes import DUNGEON, Shape
 from gm_assist.console.web import language, say, t
 from gm_assist.i18n import catalogue
 from gm_assist.messages import Message
+from gm_assist.scenarios.differences import Difference, Label
 
 _LABELLED_ELSEWHERE = {"HouseRules": "house", "PlayRules": "setup"}
 
@@ -32,6 +33,20 @@ def choice(shape: Shape, value: object) -> str:
 def noun(shape: Shape) -> str:
     """For one entry of a list."""
     return _word(shape, "__one") or label(shape)
+
+
+def of_difference(difference: Difference) -> Message:
+    shape, trail = DUNGEON, []
+    for step in difference.place:
+        shape = shape.child(0 if isinstance(step, Label) else step) or Shape("other", step)
+        trail.append(step if isinstance(step, Label) else label(shape))
+
+    def value(given: object) -> str | None:
+        if isinstance(given, bool):
+            return t("setup.yes" if given else "setup.no")
+        return choice(shape, given) if given in shape.choices else None
+
+    return difference.said(" › ".join(trail), value(difference.old), value(difference.new))
 
 
 def worded(problem: Message) -> str:

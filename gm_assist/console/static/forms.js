@@ -21,6 +21,11 @@ export function announce(text) {
 export async function post(url, body) {
   const size = [...body.values()].reduce((sum, value) => sum + (value.size ?? value.length), 0);
   if (size > Number(words.largest)) return { error: words.tooLarge };
+  for (const [field, file] of body) {
+    // A browser will not read a file that was saved again after it was chosen.
+    const readable = !file.name || (await file.slice(0, 1).arrayBuffer().then(() => true, () => false));
+    if (!readable) return { error: words.fileChanged.replace("*", () => file.name), field };
+  }
   try {
     return await (await fetch(url, { method: "POST", body })).json();
   } catch {
@@ -42,6 +47,7 @@ export function showProblem(form, { error, field }, takeFocus) {
   Object.assign(problem, { className: "problem", id: `problem-${crypto.randomUUID()}`, role: "alert", textContent: error });
   holder.append(problem);
   holder.closest("details")?.setAttribute("open", "");
+  if (control?.type === "file") control.value = ""; // so that choosing the mended file counts as a change
   control?.setAttribute("aria-invalid", "true");
   control?.setAttribute("aria-describedby", problem.id);
   if (takeFocus) control?.focus();

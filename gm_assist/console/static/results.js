@@ -12,4 +12,5 @@ function shrinkToFit(art) {
 document.addEventListener("shown", ({ target: form }) => {
   form.querySelectorAll(".gallery .aa").forEach(shrinkToFit);
   form.querySelector(".output:has(.report)")?.scrollIntoView();
+  form.querySelector(".output > [data-point]")?.scrollIntoView({ block: "nearest" });
 });
