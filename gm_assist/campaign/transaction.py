@@ -76,9 +76,13 @@ class Transaction:
         return pasted_address(self.place.url)
 
     @property
+    def family(self) -> str:
+        return self.progress.family or self.setup.family
+
+    @property
     def gm_trip(self) -> str | None:
         key = self.config.gm.own_key
-        return (key and trip(key, self.setup.family)) or None
+        return (key and trip(key, self.family)) or None
 
     @property
     def next_part(self) -> Part | None:
@@ -138,6 +142,7 @@ class Transaction:
     def tell(self, said: Message) -> None:
         """A notice for the GM, below any that they have not yet acted on."""
         old, new = self.progress.notice or {}, note(said)
+        self.progress.told = said.key
         if new["en"] not in old.get("en", ""):
             self.progress.notice = {
                 k: "\n".join([*old.get(k, "").splitlines()[-3:], v]) for k, v in new.items()

@@ -36,7 +36,7 @@ def enter(tx: Transaction, entry: Drafted, landing: Landing) -> None:
             position=referee.position,
         )
     )
-    if isinstance(entry.move, moves.Begin):
+    if isinstance(entry.move, moves.Begin) and entry.move.edition.record != 1:
         progress.earlier = None
     elif outcome.ask and isinstance(entry.move, moves.Ask):
         _open(tx, outcome.ask, entry, landing)
@@ -79,7 +79,8 @@ def publish(tx: Transaction, part: Part, at: At, cursor: str | None) -> None:
     part.become("seen")
     tx.store.add_ours(at)
     progress.serial += 1
-    progress.chain = part.chain or progress.chain
+    if part.chain:  # the next post has other random text, so it starts with the plain spelling
+        progress.chain = part.chain.model_copy(update={"spelling": 0})
     if part.continues is not None:
         progress.places[-2].last = part.continues
     entries = [draft.entries[index] for index in part.entries]

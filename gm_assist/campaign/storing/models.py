@@ -147,7 +147,10 @@ class Chain(Stored):
     why: str = ""
     covered: str = ""
     unsigned: int = 0  # game posts since the last checkpoint
-    spelling: int = 0  # how often a word filter has met our random text
+    spelling: int = 0  # how often a word filter has met the next post
+
+    def skip(self, why: str) -> None:
+        self.used, self.skipped, self.why = self.used + 1, self.skipped + 1, why
 
 
 class Part(Stored):
@@ -277,6 +280,7 @@ class Progress(Stored):
     moving: Moving | None = None
     offered: list[str] = []  # threads that may be the next
     chain: Chain = Field(default_factory=Chain)
+    family: str | None = None  # of the trips that the board has shown, where it is not the one expected
     earlier: Earlier | None = None
     asked: list[Asked] = []
     last_winner: str | None = None
@@ -287,6 +291,7 @@ class Progress(Stored):
     polling: Polling = Field(default_factory=Polling)
     backed_up: int = 0  # how far the campaign had come at the last rolling backup
     notice: Note | None = None  # until the GM's next action
+    told: str = ""  # the key of its last message, by which the console offers the next step
 
     def become(self, standing: Standing) -> None:
         self.standing = stepped(CAMPAIGN_STEPS, self.standing, standing)
