@@ -44,6 +44,7 @@ class Game(ABC, Generic[State]):
     state_type: type[State]  # a dataclass that pydantic can write as JSON and read back equal
     revision: int
     title: str
+    scenario: Any  # the game's own model of its file
     play: PlayRules
 
     @abstractmethod

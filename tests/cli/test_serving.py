@@ -14,7 +14,6 @@ from gm_assist.campaign.config import Config
 from gm_assist.campaign.home import Home
 from gm_assist.campaign.poller import polling
 from gm_assist.cli import serving
-from gm_assist.console import create_app
 from gm_assist.messages import UserError
 
 
@@ -22,6 +21,15 @@ def serve(root, usual_port=0):
     config = Config.model_validate({"console": {"port": usual_port}})
     with click.Context(click.Command("serve")), Home(root, config) as home:
         serving.serve(home, None, browser=True)
+
+
+def post(url, **form):
+    return httpx.post(url, data=form, trust_env=False, timeout=60).json()
+
+
+def is_listening(url):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlsplit(url).port)) == 0
 
 
 @pytest.fixture
@@ -33,14 +41,7 @@ def opened(monkeypatch):
 
 
 @pytest.fixture
-def running(monkeypatch, tmp_path, opened):
-    def with_a_button(home):
-        app = create_app(home)
-        app.add_url_rule(
-            "/test-quit", "test_quit", lambda: app.extensions["quit"]() or "bye", methods=["POST"]
-        )
-        return app
-
+def running(tmp_path, opened):
     @contextmanager
     def run(usual_port=0):
         with ThreadPoolExecutor(1) as pool:
@@ -48,10 +49,9 @@ def running(monkeypatch, tmp_path, opened):
             try:
                 yield url
             finally:
-                assert httpx.post(f"{url}test-quit", trust_env=False, timeout=60).text == "bye"
+                assert "has quit" in post(f"{url}quit")["html"]
                 done.result(timeout=60)
 
-    monkeypatch.setattr(serving, "create_app", with_a_button)
     return run
 
 
@@ -69,6 +69,15 @@ def test_a_second_start_opens_the_running_console(running, opened, tmp_path):
         serve(tmp_path)
         assert opened.get_nowait() == url
         assert httpx.get(url, trust_env=False).status_code == 200
+
+
+def test_a_rehearsal_leaves_the_home_empty_and_ends_with_the_next_or_with_the_console(running, tmp_path):
+    with running() as url:
+        first, second = (post(f"{url}rehearse", scenario=each)["go"] for each in ("free", "tutorial"))
+        assert "パン屋の地下室" in httpx.get(second, trust_env=False, timeout=60).text
+        assert not is_listening(first)
+        assert "error" in post(f"{url}rehearse", scenario=str(tmp_path / "any.toml"))
+    assert not is_listening(second) and Home(tmp_path).names() == []
 
 
 def test_neither_a_crashs_note_nor_another_program_on_the_usual_port_is_in_the_way(running, tmp_path):

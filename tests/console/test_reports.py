@@ -1,10 +1,18 @@
+import os
 import re
 from io import BytesIO
+from pathlib import Path
 
 from bs4 import BeautifulSoup
+from playwright.sync_api import expect
 
+from gm_assist.campaign.doing.revising import revise
+from gm_assist.campaign.exports import export
 from gm_assist.console import forecast
+from gm_assist.console.web import t
+from gm_assist.scenarios import parse_scenario
 from gm_assist.simulate import clear_chance
+from tests.harness import CAVE
 
 
 def report(table, answer):
@@ -23,7 +31,49 @@ def test_a_campaign_is_audited_from_its_urls_and_a_spoiled_copy_fails(table):
         r"　#(\d)", lambda key: f"　#{9 - int(key[1])}", table.board.raw(urls).decode("cp51932"), count=1
     )
     spoiled = report(table, table.submit("/audit", files=(BytesIO(copy.encode()), "thread.txt")))
-    assert "Verified" in honest and "Verified" not in spoiled
+    assert "Verified" in honest and "Verified" not in spoiled and "Nothing wrong" not in spoiled
+
+
+def test_a_revised_campaign_is_replayed_from_its_files_or_their_bundle(table):
+    table.to_a_roll()
+    revised = Path(CAVE).read_bytes().replace(b"length = 5", b"length = 6")
+    table.do(revise, parse_scenario(revised, "b"))
+    table.finish()
+
+    def audited(*files):
+        sent = [(BytesIO(data), f"{number}.toml") for number, data in enumerate(files)]
+        return report(table, table.submit("/audit", urls=table.url, scenario="upload:", scenario_file=sent))
+
+    with table.app.test_request_context():
+        replayed = t("audit.scope_replayed")
+    assert replayed in audited(revised, Path(CAVE).read_bytes())
+    assert replayed in audited(export(table.campaign, "scenarios"))
+    assert replayed not in audited(revised)
+
+
+def test_a_refused_file_takes_the_last_report_away_and_a_mended_one_can_be_sent(table, show, tmp_path):
+    table.to_a_roll()
+    tab, file, thread = show(table, "/audit"), tmp_path / "スレ.txt", table.board.raw(table.url)
+
+    def send(content=None):
+        if content:
+            file.write_bytes(content)
+            tab.locator("[name=files]").set_input_files(file)
+        tab.get_by_role("button", name="Audit").click()
+
+    send(thread)
+    expect(tab.frame_locator(".report").locator(".verdict")).to_contain_text("Verified")
+    file.write_bytes(b"hello")
+    os.utime(file, (0, 1e9))
+    send()
+    expect(tab.locator(".problem")).to_contain_text("saved again")
+    expect(tab.locator(".report")).to_have_count(0)
+    send(b"hello")
+    expect(tab.locator(".problem")).not_to_contain_text("saved again")
+    expect(tab.locator(".problem")).to_contain_text("スレ.txt")
+    send(thread)
+    expect(tab.frame_locator(".report").locator(".verdict")).to_contain_text("Verified")
+    expect(tab.locator(".problem")).to_have_count(0)
 
 
 def test_a_bad_source_is_refused_beside_its_field(table):

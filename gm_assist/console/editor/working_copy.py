@@ -39,7 +39,7 @@ def checked_out(campaign: str) -> str:
     content, data = document_at(path).read()
     newest_first = used[::-1]
     if data in used and newest_first.index(data) > newest_first.index(current):
-        document_at(path).edit(version_of(content), lambda old: (old.clear(), old.update(current)))
+        saved.write_whole(path, holding(content, current, path.name))
     return path.stem
 
 
