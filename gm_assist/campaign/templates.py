@@ -12,6 +12,7 @@ from gm_assist.campaign.storing.backup import write_private
 from gm_assist.campaign.storing.store import Store
 from gm_assist.messages import UserError
 from gm_assist.rules.play import PlayRules
+from gm_assist.thread.anchors import parse_anchor
 from gm_assist.thread.moves import Ask, Cite, Settle, Sum
 from gm_assist.thread.posting import Wording
 from gm_assist.thread.reading import Option
@@ -132,8 +133,9 @@ def _holds_record(words: Words, name: str) -> Iterator[bool]:
 
     wording, key = Wording(words), "17vPYJReyMfJamAIbU57"
     options = Option("筋", mark="1", note="残り2回"), Option("器", mark="2")
-    dice = Ask("罠", "↓1のコンマ", "roll", (50,))
-    for ask in Ask("情報収集", "↓1", "roll", (65,)), dice, Ask("能力", "↓1", "choice", options=options):
+    anchors = (parse_anchor(text).text for text in ("↓1", "↓1 コンマ", "↓1 板のダイス"))
+    rolls = (Ask("情報収集", anchor, "roll", (65,)) for anchor in anchors)
+    for ask in *rolls, Ask("能力", "↓1", "choice", options=options):
         yield all(forms(wording.ask(ask, free)) == [signed_form(ask)] for free in (False, True))
     for total, sign, verdict in ("17+20=37", "≦", "成功"), ("17+20=37", ">", "失敗"):
         roll, working = Settle("20", (Cite(4, 0, "20"),), key=key, mark="abcd"), Sum(total, sign, 65, verdict)

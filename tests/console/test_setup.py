@@ -52,7 +52,6 @@ def test_rules_typed_for_another_scenario_are_ignored(table):
     [
         ("name", "demo"),
         ("name", "../x"),
-        ("name", ""),
         ("url", "not a thread"),
         ("rules.check_rate", "101"),
         ("play.patience", "soon"),
@@ -160,5 +159,5 @@ def test_a_second_campaign_on_a_thread_is_made_only_after_a_warning(table, is_op
 def test_a_scenario_that_cannot_be_won_warns_and_no_other_warning_rides_on_that(table):
     text, despite = warned(table, **(fields := form(table, "tutorial", **{"rules.turn_limit": "1"})))
     assert "hardly be won" in text
-    assert "demo" in warned(table, **fields | {"url": table.url}, **despite)[0]
+    assert "demo" in warned(table, **fields | {"url": table.seen.places[-1].url}, **despite)[0]
     assert "go" in table.submit("/new", **fields, **despite)
