@@ -122,7 +122,10 @@ def findings(outcome: Outcome, address: Address) -> list[Message]:
     )
     checks = ("tag_survived", "aa_survived", "has_id", "has_comma", "has_dice")
     of_checks = [check if getattr(outcome, check) else f"not_{check}" for check in checks]
-    values = {name: getattr(outcome.limits, name) or "-" for name in ("body", "lines", "posts", "interval")}
+    limits = {name: getattr(outcome.limits, name) for name in ("body", "lines", "posts", "interval")}
+    values: dict[str, object] = {
+        name: message(f"preflight.limit_{name}", most=most) if most else "" for name, most in limits.items()
+    }
     values |= {"number": outcome.post, "trip": outcome.trip, "family": outcome.family}
     values |= {"encoding": outcome.encoding, "die": address.speaks.die.format(faces=100)}
     return [

@@ -87,14 +87,15 @@ def take_up(name: str) -> Answer:
     said = [
         words.of_difference(d) if is_dungeon else d.said(" › ".join(d.place)) for d in found[:_MOST_LISTED]
     ]
-    is_ruled = touch_rules(found)
     return shown(
         "revise_changes.html",
         stamp=fingerprint(data),
         supplies=False,
         changes=list(zip(found, said, strict=False)),
         more=len(found) - len(said),
-        chances=(outlook(change.old, change.state), outlook(change.new, change.carried)) if is_ruled else (),
+        chances=outlook((change.old, change.state), (change.new, change.carried))
+        if touch_rules(found)
+        else None,
     )
 
 

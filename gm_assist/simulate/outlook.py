@@ -12,18 +12,25 @@ from gm_assist.simulate.tally import UNFINISHED, Tally
 from gm_assist.thread.game import Game
 
 RUNS = 400  # within five points, 19 times in 20
-_PATIENCE = 2  # seconds for each scenario; a slow game is given fewer runs
+_PATIENCE = 4  # seconds; a slow game is given fewer runs
 
 
-def outlook(game: Game[Any], state: Any) -> Message:
-    """Run n has the same dice under any scenario, so that a difference is the revision's."""
-    tally, deadline = Tally(), time.monotonic() + _PATIENCE
+def outlook(before: tuple[Game[Any], Any], after: tuple[Game[Any], Any]) -> Message:
+    """Each is a game and its state. Both play the same runs, so that a difference is the revision's."""
+    sides = [(game, state, part_of(game).player("careful"), Tally()) for game, state in (before, after)]
+    deadline = time.monotonic() + _PATIENCE
     try:
-        choose = part_of(game).player("careful")
-        while not tally.runs or (tally.runs < RUNS and time.monotonic() < deadline):
-            play(game, deepcopy(state), choose, Random(tally.runs), tally)
-    except UserError as error:
-        return error.message
-    if waits := tally.share(UNFINISHED):
-        return message("revise.until_unwritten", rate=waits + tally.clear_rate, runs=tally.runs)
-    return message("revise.chance", rate=tally.clear_rate, runs=tally.runs)
+        for run in range(RUNS):
+            for game, state, choose, tally in sides:
+                play(game, deepcopy(state), choose, Random(run), tally)
+            if time.monotonic() > deadline:
+                break
+    except UserError as endless:
+        return endless.message
+    old, new = (_chance(tally) for *_, tally in sides)
+    return message("revise.chances", before=old, after=new, runs=run + 1)
+
+
+def _chance(tally: Tally) -> Message:
+    waits = tally.share(UNFINISHED)
+    return message("revise.until_unwritten" if waits else "revise.chance", rate=waits + tally.clear_rate)

@@ -1,10 +1,14 @@
+from functools import partial
+
 import pytest
 from flask import render_template_string, request
 from playwright.sync_api import expect
 
 from gm_assist.campaign import shelf
+from gm_assist.console import setup
 from gm_assist.console.choosing import campaign_scenario
 from gm_assist.console.editor import balance, with_entry
+from gm_assist.i18n import catalogue
 from gm_assist.scenarios import read_saved
 from gm_assist.simulate import tuning
 
@@ -72,7 +76,7 @@ def test_a_dungeon_is_built_from_nothing_and_started(table, tab, show):
     expect(tab.locator(".field:has(.wrong) .note")).to_contain_text("at most 20")
     tab.get_by_label("Sanity change", exact=True).fill("2")
     press(tab, "Start a campaign", "link")
-    tab.locator("[name=url]").fill(table.url)
+    tab.locator("[name=url]").fill(table.board.create_thread("灯台", "始めます"))
     tab.locator("[name=name]").fill("灯台")
     expect(tab.locator("#opening")).to_contain_text("霧の灯台")
     tab.locator(".footer .primary").click()
@@ -82,6 +86,57 @@ def test_a_dungeon_is_built_from_nothing_and_started(table, tab, show):
     assert [each["stats"][2] for each in data["party"]] == [45, 20]
     assert data["areas"] == [{"name": "螺旋階段", "length": 6, "monsters": ["敵1"], "boss": "霧の番人"}]
     assert (data["enemies"][1]["aa"], data["enemies"][1]["victory"]) == (ART, {"sanity": 2})
+
+
+def test_a_dungeon_from_nothing_grows_in_play_and_audits_as_replayed(table, tab, show, monkeypatch):
+    monkeypatch.setattr(setup, "Plan", partial(setup.Plan, secret=bytes(32)))
+    build_from_nothing(show(table, "/scenarios"))
+    press(tab, "Areas", "link", "#parts")
+    press(tab, "Add an area")
+    tab.get_by_label("Not written yet").check()
+    expect(tab.locator("#balance h2")).to_have_text("Reach the unwritten area")
+    press(tab, "Start a campaign", "link")
+    tab.locator("[name=url]").fill(table.board.create_thread("灯台", "始めます"))
+    press(tab, "Create the campaign")
+    tab.wait_for_url("**/c/*")
+    table.campaign, play_page = table.home.open("灯台"), tab.url
+    table.until(lambda seen: seen.turn == 2 and seen.phase == "waiting")
+
+    press(tab, "Revise", "link")
+    press(tab, "Write an ally", "link")
+    tab.get_by_label("Name", exact=True).fill("ルゥ")
+    press(tab, "Add it to the scenario")
+    tab.wait_for_url(play_page)
+    table.until(lambda seen: seen.phase == "idle")
+
+    press(tab, "Write this area")
+    tab.get_by_label("Name", exact=True).fill("灯室")
+    tab.get_by_label("Not written yet").uncheck()
+    press(tab, "Add an area")
+    tab.keyboard.type("屋根の上")
+    tab.get_by_label("Length").fill("1")
+    pick(tab, "Boss", "＋ Create an enemy")
+    press(tab, "Open 敵2", "link")
+    tab.get_by_label("Name", exact=True).fill("嵐の鳥")
+    press(tab, "Take up in 灯台", "link")
+    for said in (
+        "Added: Areas › 屋根の上",
+        "Added: Enemies › 嵐の鳥",
+        "reach the unwritten",
+        "clear it from here",
+    ):
+        expect(tab.locator("#changes")).to_contain_text(said)
+    press(tab, "Revise")
+    tab.wait_for_url(play_page)
+    table.finish()
+
+    assert table.seen.outcome == "cleared" and table.seen.state.member("ルゥ")
+    assert any("嵐の鳥" in post.body for post in table.posts)
+    press(tab, "Audit this campaign", "link")
+    press(tab, "Audit")
+    verdict = tab.frame_locator(".report").locator(".verdict")
+    expect(verdict).to_contain_text("Verified")
+    expect(verdict).to_contain_text(catalogue("en", "audit")["scope_replayed"])
 
 
 @pytest.fixture

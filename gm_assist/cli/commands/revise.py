@@ -22,8 +22,7 @@ def command(name: str, file: str, reason: str, dry_run: bool) -> None:
         for difference in found:
             echo(text(difference.said(" › ".join(difference.place))))
         if touch_rules(found):
-            before, after = outlook(change.old, change.state), outlook(change.new, change.carried)
-            say("revise.chances", before=before, after=after)
+            echo(text(outlook((change.old, change.state), (change.new, change.carried))))
         elif not found:
             say("revise.same")
     if not dry_run:

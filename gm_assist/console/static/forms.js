@@ -100,8 +100,8 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("input", ({ target: { form } }) => {
   if (form?.dataset.preview && !form.dataset.on) onceTypingPauses(form, () => preview(form));
 });
-document.addEventListener("change", ({ target: { form } }) => {
-  if (form?.dataset.on === "change") preview(form);
+document.addEventListener("change", ({ target: { form, dataset } }) => {
+  if (form?.dataset.on === "change" && !("aside" in dataset)) preview(form); // an aside changes no preview
 });
 
 export function fill(form, values) {
