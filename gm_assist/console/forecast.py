@@ -13,7 +13,7 @@ class Forecasts:
     def __init__(self) -> None:
         self._worker = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
-        self._wanted: dict[str, Any] = {}  # by campaign, the state last asked about
+        self._wanted: dict[str, Any] = {}  # by campaign, the game and state last asked about
         self._chances: dict[str, float] = {}
 
     def known(self, name: str) -> float | None:
@@ -21,16 +21,16 @@ class Forecasts:
 
     def request(self, seen: View) -> None:
         with self._lock:
-            if self._wanted.get(seen.name) != seen.step_start:
-                self._wanted[seen.name] = seen.step_start
+            if self._wanted.get(seen.name) != (wanted := (seen.game, seen.step_start)):
+                self._wanted[seen.name] = wanted
                 self._chances.pop(seen.name, None)
                 self._worker.submit(self._work_out, seen)
 
     def _work_out(self, seen: View) -> None:
         from gm_assist.simulate import clear_chance
 
-        if self._wanted[seen.name] is seen.step_start:
+        if self._wanted[seen.name][1] is seen.step_start:
             chance = clear_chance(seen.game, seen.step_start, RUNS)
             with self._lock:
-                if self._wanted[seen.name] is seen.step_start:
+                if self._wanted[seen.name][1] is seen.step_start:
                     self._chances[seen.name] = chance
