@@ -199,6 +199,11 @@ def test_no_bundled_scenario_is_called_unwinnable(name):
     assert unwinnable(read_scenario(name)) is None
 
 
+def test_an_unwritten_area_is_not_taken_for_a_lost_game():
+    data = read_scenario("tutorial")
+    assert unwinnable(data | {"areas": [*data["areas"], {"name": "奥", "unwritten": True}]}) is None
+
+
 def test_renaming_everything_keeps_every_reference(table):
     tab = copy_of(table, "castle")
     sections = [key for key, shape in DUNGEON.fields.items() if shape.has_entries]

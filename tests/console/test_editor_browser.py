@@ -133,7 +133,7 @@ def test_a_dungeon_from_nothing_grows_in_play_and_audits_as_replayed(table, tab,
     assert table.seen.outcome == "cleared" and table.seen.state.member("ルゥ")
     assert any("嵐の鳥" in post.body for post in table.posts)
     press(tab, "Audit this campaign", "link")
-    press(tab, "Audit")
+    press(tab, "Run the audit")
     verdict = tab.frame_locator(".report").locator(".verdict")
     expect(verdict).to_contain_text("Verified")
     expect(verdict).to_contain_text(catalogue("en", "audit")["scope_replayed"])

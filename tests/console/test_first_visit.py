@@ -67,7 +67,7 @@ def test_a_threads_url_leads_to_the_first_post_and_a_roll_and_the_console_quits(
     tab.get_by_label("Between your posts").fill("0")
     tab.get_by_label("while an ask is open").fill("0.2")
     press(tab, "Save")
-    press(tab, "To the campaigns", "link")
+    press(tab, "Back to the campaigns", "link")
     with PracticeBoard("shitaraba") as board:
         tab.get_by_label("Thread URL").fill(url := board.create_thread("【安価】灯台", "始めます"))
         press(tab, "Next")

@@ -59,7 +59,7 @@ def test_a_refused_file_takes_the_last_report_away_and_a_mended_one_can_be_sent(
         if content:
             file.write_bytes(content)
             tab.locator("[name=files]").set_input_files(file)
-        tab.get_by_role("button", name="Audit").click()
+        tab.get_by_role("button", name="Run the audit").click()
 
     send(thread)
     expect(tab.frame_locator(".report").locator(".verdict")).to_contain_text("Verified")

@@ -74,6 +74,17 @@ def test_a_refusal_says_what_to_do(table, text, said):
     assert answer["field"] == "scenario_file" and said in answer["error"]
 
 
+def test_the_play_pages_chance_follows_a_revision(table):
+    def chance():
+        table.page()
+        table.app.extensions["forecasts"]._worker.submit(int).result()
+        return int(table.page().select_one("#chance b").text)
+
+    assert chance() > 0
+    offer(table, text := TEXT.replace("length = 5", "length = 200"), shown=shown(table, text)[1])
+    assert chance() == 0
+
+
 def test_satasupe_is_revised_too(seat, monkeypatch):
     monkeypatch.setattr(outlook, "RUNS", 2)
     table, text = seat("satasupe"), locate("satasupe").read_text(encoding="utf-8")

@@ -62,7 +62,8 @@ def balance(of_figures: str, runs: int) -> Balance:
             tally.add(play_runs(game, careful, 0, range(tally.runs, min(runs, tally.runs + 10))))
     except UserError as endless:
         return Balance(None, bosses, [endless.message, *cautions(scenario)])
-    return Balance(tally, bosses, cautions(scenario, tally))
+    is_whole = not any(area.unwritten for area in scenario.areas)  # or no run could clear it
+    return Balance(tally, bosses, cautions(scenario, tally if is_whole else None))
 
 
 def unwinnable(scenario: Mapping[str, Any]) -> Message | None:
