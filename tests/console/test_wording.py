@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from gm_assist.campaign.templates import check_one, templates_path
 from gm_assist.wording import SETS, shipped
+from tests.test_manual import blocks
 
 ASK = "共通/案内・数字"
 
@@ -73,6 +74,14 @@ def test_a_faulty_file_opens_as_text_and_an_old_tab_overwrites_nothing(table, te
     table.submit("templates/file", version=version, text=f"[{ASK}]\n一")
     assert "Another tab" in table.send("templates/file", version=version, text=f"[{ASK}]\n二")["error"]
     assert words(table) == "一"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
+def test_the_manuals_file_works_as_notepad_saves_it(table, encoding):
+    (example,) = blocks("templates.md", "text")
+    templates_path(table.home.root, "demo").write_bytes(example.replace("\n", "\r\n").encode(encoding))
+    assert words(table, "共通/判定") == "{式}　{成否}ですわ！"
+    assert words(table, "ダンジョン/状況") == shipped("full")["ダンジョン/状況"].text
 
 
 def test_a_wording_is_found_previewed_and_saved_in_the_browser(table, show):
