@@ -2,6 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from gm_assist.campaign import shelf
 from gm_assist.campaign.templates import check_one, templates_path
 from gm_assist.wording import SETS, shipped
 from tests.test_manual import blocks
@@ -82,6 +83,18 @@ def test_the_manuals_file_works_as_notepad_saves_it(table, encoding):
     templates_path(table.home.root, "demo").write_bytes(example.replace("\n", "\r\n").encode(encoding))
     assert words(table, "共通/判定") == "{式}　{成否}ですわ！"
     assert words(table, "ダンジョン/状況") == shipped("full")["ダンジョン/状況"].text
+
+
+def test_any_wording_may_call_up_the_status_and_a_face(table):
+    shelf.shelve(table.home, [("猫.mlt", shelf.read_collection("　 ∧＿∧\n（　´∀｀）".encode(), "猫.mlt"))])
+    shelf.name_face(table.home, shelf.search(table.home, "", 0, 1)[0][0].id, "ミナ", "笑")
+    table.to_a_roll()
+    table.submit(
+        "templates/one", template="共通/結果", text=shipped()["共通/結果"].text + "\n{ミナ:笑}\n{ステータス}"
+    )
+    table.reply("50")
+    assert "（　´∀｀）" in table.draft and "{" not in table.draft
+    table.finish()
 
 
 def test_a_wording_is_found_previewed_and_saved_in_the_browser(table, show):

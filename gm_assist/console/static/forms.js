@@ -47,7 +47,6 @@ export function showProblem(form, { error, field }, takeFocus) {
   Object.assign(problem, { className: "problem", id: `problem-${crypto.randomUUID()}`, role: "alert", textContent: error });
   holder.append(problem);
   holder.closest("details")?.setAttribute("open", "");
-  if (control?.type === "file") control.value = ""; // so that choosing the mended file counts as a change
   control?.setAttribute("aria-invalid", "true");
   control?.setAttribute("aria-describedby", problem.id);
   if (takeFocus) control?.focus();
@@ -129,6 +128,8 @@ async function copy(button) {
 }
 
 document.addEventListener("click", (event) => {
+  // Choosing a refused file again, once it is mended, would otherwise count as no change.
+  if (event.target.matches("[type=file][aria-invalid]")) event.target.value = "";
   const button = event.target.closest("button");
   if (!button) return;
   const { open: dialog, fill: values, copy: copied } = button.dataset;
