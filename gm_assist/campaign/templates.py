@@ -129,7 +129,9 @@ def _holds_record(words: Words, name: str) -> Iterator[bool]:
     """Samples of all that the record reads, worded and read back."""
 
     def forms(lines: list[str]) -> list[str]:
-        return [signed_form(found.item) for found in read_post("\n".join(lines))]
+        """A face or the status is not filled in on a line of the record, so there it spoils the form."""
+        unfilled = [line for line in lines if PLACEHOLDER.search(line) and any(read_post(line))]
+        return [*(signed_form(found.item) for found in read_post("\n".join(lines))), *unfilled]
 
     wording, key = Wording(words), "17vPYJReyMfJamAIbU57"
     options = Option("筋", mark="1", note="残り2回"), Option("器", mark="2")

@@ -47,6 +47,7 @@ def test_any_shipped_wording_may_be_used_over_either_set(name, base):
     [
         ("共通/判定", "{式}　{成否}\n{なまえ}", "Line 2: {なまえ}"),
         ("共通/安価", "【{題目}】どうぞ", "record needs"),
+        ("共通/判定", "{式}　{成否}！{ミナ:笑}", "record needs"),
         ("共通/開始", "始めます\n# 注意", "Line 2"),
         ("共通/開始", "[共通/判定]", "Line 1"),
     ],
@@ -93,7 +94,8 @@ def test_any_wording_may_call_up_the_status_and_a_face(table):
         "templates/one", template="共通/結果", text=shipped()["共通/結果"].text + "\n{ミナ:笑}\n{ステータス}"
     )
     table.reply("50")
-    assert "（　´∀｀）" in table.draft and "{" not in table.draft
+    (post,) = table.seen.draft.parts
+    assert "（　´∀｀）" in post.body and "{" not in post.body
     table.finish()
 
 
