@@ -21,6 +21,11 @@ export function announce(text) {
 export async function post(url, body) {
   const size = [...body.values()].reduce((sum, value) => sum + (value.size ?? value.length), 0);
   if (size > Number(words.largest)) return { error: words.tooLarge };
+  for (const [field, file] of body) {
+    // A browser will not read a file that was saved again after it was chosen.
+    const readable = !file.name || (await file.slice(0, 1).arrayBuffer().then(() => true, () => false));
+    if (!readable) return { error: words.fileChanged.replace("*", () => file.name), field };
+  }
   try {
     return await (await fetch(url, { method: "POST", body })).json();
   } catch {
@@ -94,8 +99,8 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("input", ({ target: { form } }) => {
   if (form?.dataset.preview && !form.dataset.on) onceTypingPauses(form, () => preview(form));
 });
-document.addEventListener("change", ({ target: { form } }) => {
-  if (form?.dataset.on === "change") preview(form);
+document.addEventListener("change", ({ target: { form, dataset } }) => {
+  if (form?.dataset.on === "change" && !("aside" in dataset)) preview(form); // an aside changes no preview
 });
 
 export function fill(form, values) {
@@ -123,6 +128,8 @@ async function copy(button) {
 }
 
 document.addEventListener("click", (event) => {
+  // Choosing a refused file again, once it is mended, would otherwise count as no change.
+  if (event.target.matches("[type=file][aria-invalid]")) event.target.value = "";
   const button = event.target.closest("button");
   if (!button) return;
   const { open: dialog, fill: values, copy: copied } = button.dataset;
