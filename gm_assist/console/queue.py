@@ -1,4 +1,7 @@
-"""The page of prepared posts (書き溜め), and the run that sends them."""
+"""The page of prepared posts (書き溜め), and the run that sends them.
+
+A run was approved for the words that were queued then, so any new ones pause it.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -124,7 +127,7 @@ def add(name: str) -> Answer:
     with beside("text"), home().open(name).transaction() as tx:
         if typed("text") or not texts:
             texts += split_pages(request.form.get("text", ""))
-        queue.pause_run(tx, True)  # its approval was not for these pages
+        queue.pause_run(tx, True)
         order = [str(page.id) for page in tx.store.pages()] if typed("before") else []
         at = order.index(typed("before")) if typed("before") in order else 0 if typed("before") else None
         queue.add(tx, texts, at=at)
@@ -134,6 +137,7 @@ def add(name: str) -> Answer:
 @pages.post("/change")
 def change(name: str) -> Answer:
     with beside("text"), home().open(name).transaction() as tx:
+        queue.pause_run(tx, True)
         queue.change(tx, whole("page"), request.form["text"], typed("option"))
     return {}
 
@@ -161,6 +165,7 @@ def tend(name: str, action: str) -> Answer:
         if action == "drop":
             queue.drop(tx, kept.id)
         else:
+            queue.pause_run(tx, True)
             queue.change(
                 tx, kept.id, mend_spaces(kept.text) if action == "spaces" else kept.text, kept.option
             )

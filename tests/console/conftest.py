@@ -11,6 +11,10 @@ from gm_assist.console import create_app, forecast
 from tests import harness
 
 
+def words(node):
+    return " ".join(node.text.split())
+
+
 class Table(harness.Table):
     """The harness's table, with the console's routes in front of it."""
 
@@ -48,6 +52,19 @@ class Table(harness.Table):
         assert "error" not in answer
         return answer
 
+    def press(self, selector, label=None, path="/c/demo", **typed):
+        """Send a form as the page has it, by the button that `selector` and `label` find."""
+        page = self.page(path)
+        button = next(b for b in page.select(f"{selector} button") if label in (None, words(b)))
+        form = page.find(id=button["form"]) if button.has_attr("form") else button.find_parent("form")
+        controls = [*form.select("input[name]:not([type=checkbox], [type=file])"), button]
+        fields = {each["name"]: each.get("value", "") for each in controls if each.has_attr("name")}
+        fields |= self.editor(form["action"].rpartition("/")[2])
+        return self.client.post(form["action"], data=fields | typed).json
+
+    def shown(self, selector, path="/c/demo"):
+        return [words(node) for node in self.page(path).select(selector)]
+
     def hear(self, body, who="a", name=""):
         number = self.say(body, who, name)
         self.poll()
@@ -80,6 +97,14 @@ def seat(tmp_path):
 @pytest.fixture
 def table(seat):
     return seat()
+
+
+@pytest.fixture
+def free(seat):
+    """An open table whose opening is out."""
+    table = seat("free", "dat")
+    table.submit("approve")
+    return table
 
 
 @pytest.fixture(scope="module")

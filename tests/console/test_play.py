@@ -4,10 +4,7 @@ from gm_assist.cli.rehearsal import as_text
 from gm_assist.console.tools import VOTES
 from gm_assist.games.dungeon.rules.odds import odds
 from gm_assist.thread.anchors import parse_anchor
-
-
-def words(node):
-    return " ".join(node.text.split())
+from tests.console.conftest import words
 
 
 @pytest.mark.parametrize("scenario", ["tutorial", "satasupe"])

@@ -81,3 +81,30 @@ def test_the_map_is_laid_out_and_bad_places_are_named(table):
     assert lay("cell:水場", "Z9")["field"] == lay("edge:壁", "B2")["field"] == "place"
     assert "from B2" in table.page("/c/demo?from=B2").select_one("#scene h2").text
     assert table.page("/c/demo?from=Z99").select(".map")
+
+
+@pytest.mark.parametrize(("what", "value"), [("武器", "なし"), ("所持品", "手榴弾、札束")])
+def test_weapons_and_items_are_overridden(table, what, value):
+    table.until(lambda seen: seen.phase == "waiting")
+    before = table.shown("#tracker")
+    option = table.page().select_one(f"#override option[value='美緒・{what}']")
+    table.submit("override", field=option["value"], value=value)
+    (after,) = table.shown("#tracker")
+    assert option["data-value"].split()[0][:3] in before[0] and option["data-value"] not in after
+    assert ("手榴弾" in after) == (what == "所持品")
+    table.until(lambda seen: seen.phase == "waiting")
+    assert table.audit().verdict == "verified"
+
+
+def test_an_import_under_a_taken_name_needs_consent_and_is_posted_in_words(table):
+    def send(**fields):
+        return table.send("import", text=(SAMPLES / "service.json").read_text(encoding="utf-8"), **fields)
+
+    name = import_bytes((SAMPLES / "service.json").read_bytes(), "a").characters[0].name
+    digest = BeautifulSoup(send()["html"], "lxml").input["value"]
+    assert send(confirmed=digest) == {}
+    assert name in table.draft and "{" not in table.draft
+    assert any(name in option for option in table.shown("#modifier option"))
+    digest = BeautifulSoup(send(side="enemy")["html"], "lxml").input["value"]
+    assert send(side="enemy", confirmed=digest)["field"] == "agreed"
+    assert table.seen.state[name].sheet.side == "player"

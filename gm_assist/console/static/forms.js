@@ -24,7 +24,15 @@ export async function post(url, body) {
   try {
     return await (await fetch(url, { method: "POST", body })).json();
   } catch {
-    return { error: words.offline, offline: true };
+    const field = await changedFile(body);
+    return field ? { error: words.fileChanged, field } : { error: words.offline, offline: true };
+  }
+}
+
+// A browser will not send a file that was saved again after it was chosen, and fails as if offline.
+async function changedFile(body) {
+  for (const [name, file] of body) {
+    if (file.name && !(await file.arrayBuffer().catch(() => null))) return name;
   }
 }
 
@@ -42,6 +50,7 @@ export function showProblem(form, { error, field }, takeFocus) {
   Object.assign(problem, { className: "problem", id: `problem-${crypto.randomUUID()}`, role: "alert", textContent: error });
   holder.append(problem);
   holder.closest("details")?.setAttribute("open", "");
+  if (control && error === words.fileChanged) control.value = "";
   control?.setAttribute("aria-invalid", "true");
   control?.setAttribute("aria-describedby", problem.id);
   if (takeFocus) control?.focus();
@@ -91,7 +100,8 @@ document.addEventListener("submit", (event) => {
   });
 });
 
-document.addEventListener("input", ({ target: { form } }) => {
+document.addEventListener("input", ({ target, target: { form } }) => {
+  if (form && target.ariaInvalid) showProblem(form, {});
   if (form?.dataset.preview && !form.dataset.on) onceTypingPauses(form, () => preview(form));
 });
 document.addEventListener("change", ({ target: { form } }) => {
