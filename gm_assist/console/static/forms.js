@@ -24,15 +24,7 @@ export async function post(url, body) {
   try {
     return await (await fetch(url, { method: "POST", body })).json();
   } catch {
-    const field = await changedFile(body);
-    return field ? { error: words.fileChanged, field } : { error: words.offline, offline: true };
-  }
-}
-
-// A browser will not send a file that was saved again after it was chosen, and fails as if offline.
-async function changedFile(body) {
-  for (const [name, file] of body) {
-    if (file.name && !(await file.arrayBuffer().catch(() => null))) return name;
+    return { error: words.offline, offline: true };
   }
 }
 
@@ -50,7 +42,6 @@ export function showProblem(form, { error, field }, takeFocus) {
   Object.assign(problem, { className: "problem", id: `problem-${crypto.randomUUID()}`, role: "alert", textContent: error });
   holder.append(problem);
   holder.closest("details")?.setAttribute("open", "");
-  if (control && error === words.fileChanged) control.value = "";
   control?.setAttribute("aria-invalid", "true");
   control?.setAttribute("aria-describedby", problem.id);
   if (takeFocus) control?.focus();
@@ -100,8 +91,7 @@ document.addEventListener("submit", (event) => {
   });
 });
 
-document.addEventListener("input", ({ target, target: { form } }) => {
-  if (form && target.ariaInvalid) showProblem(form, {});
+document.addEventListener("input", ({ target: { form } }) => {
   if (form?.dataset.preview && !form.dataset.on) onceTypingPauses(form, () => preview(form));
 });
 document.addEventListener("change", ({ target: { form } }) => {
