@@ -54,7 +54,9 @@ class Placeholders:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        return {name: parse_table(text) for name, text in self._tx.sheet.tables.items() if "表" in self._text}
+        """Each is kept as 天気表, and answers to 天気 too."""
+        kept = {name: parse_table(text) for name, text in self._tx.sheet.tables.items() if "表" in self._text}
+        return {name.removesuffix("表"): table for name, table in kept.items()} | kept
 
     def filled(self, line: str) -> str:
         if "{" not in line and "｛" not in line:
