@@ -50,7 +50,7 @@ def test_each_of_several_asks_has_its_own_replies_and_buttons(free):
     free.submit("approve")
     assert free.shown(".ask h2 span") == ["行動", "成否"]
     second = free.seen.asks[1].ask.number
-    free.press(f"#ask-{second} .impatience", "Call this ask off")
+    free.press(f"#ask-{second} .impatience", "Call it off")
     free.submit("approve")
     assert free.shown(".ask h2 span") == ["行動"]
     free.hear("走る")
@@ -73,8 +73,8 @@ def test_a_deleted_ask_is_put_again_or_called_off(free):
     free.submit("approve")
     free.board.delete(free.url, free.posts[-1].number)
     free.hear("あれ？")
-    assert free.shown("#options button b") == ["Ask again", "Call this ask off"]
-    free.press("#options", "Call this ask off")
+    assert free.shown("#options button b") == ["Anchor again", "Call it off"]
+    free.press("#options", "Call it off")
     free.submit("approve")
     assert free.seen.phase == "idle"
 
@@ -101,7 +101,7 @@ def test_a_named_table_is_kept_renamed_and_rolled(free):
     assert free.send("sheet/table", was="天気表", name="天気表", rows="雪")["field"] == "rows"
     free.submit("sheet/table", was="天気表", name="空模様", rows=free.seen.sheet.tables["天気表"])
     assert free.shown("#tables button") == ["空模様表"]
-    free.write("今日は【空模様表】")
+    free.write("今日は【表:空模様】")
     free.submit("approve")
     assert re.search("晴れ|雨", free.posts[-1].body)
 
@@ -166,13 +166,13 @@ def test_a_dungeon_fights_an_enemy_typed_on_the_spot(table):
 def test_the_summary_takes_added_replies_and_drops_counted_ones(free):
     free.write(MENU)
     free.submit("approve")
-    chatter, counted = free.hear("わくわくする"), free.hear("森がいいな", "b")
+    chatter, counted = free.hear("wktk"), free.hear("森がいいな", "b")
     free.submit("approve")
 
     def holds():
         page = free.client.get("/c/demo/summary/page").text
         assert page == free.client.get("/c/demo/log/html").text
-        return "わくわくする" in page, "森がいいな" in page
+        return "wktk" in page, "森がいいな" in page
 
     assert holds() == (False, True)
     for number in (chatter, counted):

@@ -90,7 +90,7 @@ def test_a_run_keeps_its_pace_pauses_resumes_and_stops(free):
     free.press("#run", "Pause")
     wait_out_the_pace(free)
     assert sent(free) == ["一"]
-    free.press("#run", "Resume")
+    free.press("#run", "Go on")
     wait_out_the_pace(free)
     free.press("#run", "Stop")
     wait_out_the_pace(free)

@@ -83,15 +83,15 @@ def test_the_map_is_laid_out_and_bad_places_are_named(table):
     assert table.page("/c/demo?from=Z99").select(".map")
 
 
-@pytest.mark.parametrize(("what", "value"), [("武器", "なし"), ("所持品", "手榴弾、札束")])
+@pytest.mark.parametrize(("what", "value"), [("武器", "火炎瓶：射撃、命中8、ダメージ4"), ("アイテム", "札束")])
 def test_weapons_and_items_are_overridden(table, what, value):
     table.until(lambda seen: seen.phase == "waiting")
-    before = table.shown("#tracker")
+    (before,) = table.shown("#tracker")
     option = table.page().select_one(f"#override option[value='美緒・{what}']")
     table.submit("override", field=option["value"], value=value)
     (after,) = table.shown("#tracker")
-    assert option["data-value"].split()[0][:3] in before[0] and option["data-value"] not in after
-    assert ("手榴弾" in after) == (what == "所持品")
+    old = option["data-value"].partition("：")[0]
+    assert old in before and old not in after and value.partition("：")[0] in after
     table.until(lambda seen: seen.phase == "waiting")
     assert table.audit().verdict == "verified"
 

@@ -90,7 +90,7 @@ def test_a_broken_record_line_is_named_and_put_back(rolled, spoil):
 
 def test_a_drafted_reanchor_gives_way_to_a_valid_reply(table):
     table.to_a_roll()
-    table.press(".impatience", "Ask again")
+    table.press(".impatience", "Anchor again")
     table.hear("50")
     assert "＋50＝" in table.draft and "answer" in table.shown("#intents .aside")[0]
 
@@ -138,7 +138,7 @@ def test_a_ruling_card_says_why_and_one_ruling_skips_a_troll(table):
         table.say("30か70", "troll")
     table.poll()
     assert table.shown("#why") == ["It gives more than one answer."]
-    assert "Ask again" in table.shown(".impatience button")
+    assert "Anchor again" in table.shown(".impatience button")
     table.press("#options", "Skip it")
     table.reply_for(10)
     assert len(table.seen.draft.parts) == 1 and table.draft.count("※") == 1
