@@ -75,8 +75,8 @@ def test_a_request_for_the_next_thread_is_shown_before_it_is_approved(free):
     free.submit("approve")
     assert free.posts[-1].body == request and not times_posted(free)
     url = free.board.create_thread("港町 その2", "代行です", who="reader")
-    print(free.shown("#now"), free.shown("#work > *"))
-    free.press("#options", "Look again")
+    assert free.shown("#now strong") == ["Waiting for a reader to start “港町 その2”."]
+    free.press("#accept-form")
     assert free.page().select_one("#candidates a")["href"] == url
     free.press("#accept-form")
     free.submit("approve")

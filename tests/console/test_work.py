@@ -139,7 +139,7 @@ def test_a_ruling_card_says_why_and_one_ruling_skips_a_troll(table):
     table.poll()
     assert table.shown("#why") == ["It gives more than one answer."]
     assert "Anchor again" in table.shown(".impatience button")
-    table.press("#options", "Skip it")
+    table.press("#options", "It does not count")
     table.reply_for(10)
     assert len(table.seen.draft.parts) == 1 and table.draft.count("※") == 1
 
