@@ -82,9 +82,10 @@ def test_typing_at_an_end_of_a_record_line_begins_a_line_of_its_own(rolled, show
     if by_ime:
         keyboard = tab.context.new_cdp_session(tab)
         keyboard.send("Input.imeSetComposition", {"text": "あさ", "selectionStart": 2, "selectionEnd": 2})
-        keyboard.send("Input.insertText", {"text": "朝だ"})
+        keyboard.send("Input.insertText", {"text": "朝"})
     else:
-        tab.keyboard.type("朝だ")
+        tab.keyboard.type("朝")
+    tab.keyboard.type("だ")
     expect(tab.locator("#preview")).to_contain_text("朝だ")
     expect(tab.locator(EDITOR)).to_have_value(f"朝だ\n{whole}" if "Home" in key else f"{whole}\n朝だ")
 

@@ -166,13 +166,13 @@ def test_a_dungeon_fights_an_enemy_typed_on_the_spot(table):
 def test_the_summary_takes_added_replies_and_drops_counted_ones(free):
     free.write(MENU)
     free.submit("approve")
-    chatter, counted = free.hear("wktk"), free.hear("森がいいな", "b")
+    chatter, counted = free.hear("wktk"), free.hear("森で頼む", "b")
     free.submit("approve")
 
     def holds():
         page = free.client.get("/c/demo/summary/page").text
         assert page == free.client.get("/c/demo/log/html").text
-        return "wktk" in page, "森がいいな" in page
+        return "wktk" in page, "森で頼む" in page
 
     assert holds() == (False, True)
     for number in (chatter, counted):

@@ -67,19 +67,21 @@ function placeNotes(rowOf) {
 }
 
 // Typing at either end of a line that the record needs would break it, so it begins a line of its own.
-function stepAside() {
+function stepAside(text) {
   const { box } = draft;
   const { value, selectionStart: at, selectionEnd } = box;
-  const number = value.slice(0, at).split("\n").length - 1;
-  const row = backdrop.children[number];
+  const row = backdrop.children[value.slice(0, at).split("\n").length - 1];
   const isWhole = row?.matches(".is-record") && draft.serverText.split("\n").includes(row.textContent);
-  if (!isWhole || at !== selectionEnd) return;
-  if ((value[at] ?? "\n") === "\n") box.setRangeText("\n", at, at, "end");
-  else if ((value[at - 1] ?? "\n") === "\n") box.setRangeText("\n", at, at, "start");
+  const [isFirst, isLast] = [value[at - 1], value[at]].map((sign) => (sign ?? "\n") === "\n");
+  if (!isWhole || at !== selectionEnd || !(isFirst || isLast)) return false;
+  document.execCommand("insertText", false, isLast ? `\n${text}` : `${text}\n`);
+  if (!isLast) box.setSelectionRange(box.selectionStart - 1, box.selectionStart - 1);
+  return true;
 }
-draft.box.addEventListener("compositionstart", stepAside);
-draft.box.addEventListener("beforeinput", ({ inputType, data }) => {
-  if (["insertText", "insertFromPaste"].includes(inputType) && data && !/^\n|\n$/.test(data)) stepAside();
+draft.box.addEventListener("compositionstart", () => stepAside(""));
+draft.box.addEventListener("beforeinput", (event) => {
+  const isWords = ["insertText", "insertFromPaste"].includes(event.inputType) && !/^$|^\r?\n|\n$/.test(event.data ?? "");
+  if (isWords && stepAside(event.data)) event.preventDefault();
 });
 
 function insert(art) {
