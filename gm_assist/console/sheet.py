@@ -17,7 +17,7 @@ from gm_assist.thread.text import one_line
 
 pages = Blueprint("sheet", __name__, url_prefix="/c/<name>/sheet")
 _LOOKED_AT, _SHOWN = 30, 3  # the latest moves, and the results among them
-_ROLLED = re.compile(r"[:：=＝](-?[0-9]+)】")
+_ROLLED = re.compile(r"[:：=＝](-?[0-9]+)】(?:[^【】＝\s]+＝(-?[0-9]+))?")  # the die, and any sum with it
 
 
 class Outcome(NamedTuple):
@@ -39,8 +39,11 @@ def latest_results(tx: Transaction) -> Results:
     for answer in answers[:_SHOWN]:
         value = "、".join(map(str, answer.value)) if isinstance(answer.value, list) else str(answer.value)
         outcomes.append(Outcome(f"{answer.subject} → {value}　{answer.label or ''}".strip(), value))
-    dice = [Outcome(line, "".join(_ROLLED.findall(line)[-1:])) for line in reversed(tx.sheet.rolled)]
-    return Results(outcomes, dice)
+    return Results(outcomes, [Outcome(line, _last_total(line)) for line in reversed(tx.sheet.rolled)])
+
+
+def _last_total(line: str) -> str:
+    return next((total or die for die, total in reversed(_ROLLED.findall(line))), "")
 
 
 def _require_free(name: str, names: Container[str]) -> None:

@@ -90,6 +90,18 @@ def test_typing_at_an_end_of_a_record_line_begins_a_line_of_its_own(rolled, show
     expect(tab.locator(EDITOR)).to_have_value(f"朝だ\n{whole}" if "Home" in key else f"{whole}\n朝だ")
 
 
+def test_what_is_typed_as_a_result_arrives_goes_below_it(free, show):
+    free.write("釣果 ↓1コンマ\n01-50 小物\n51-00 大物")
+    free.submit("approve")
+    tab = show(free)
+    tab.locator(EDITOR).click()
+    free.hear("ほい")
+    result = free.draft
+    expect(tab.locator(EDITOR)).to_have_value(result)
+    tab.keyboard.type("釣れた")
+    expect(tab.locator(EDITOR)).to_have_value(f"{result}\n釣れた")
+
+
 def test_a_reply_does_not_reset_the_choice_in_an_open_dialog(table, show):
     table.to_a_roll()
     tab = show(table)

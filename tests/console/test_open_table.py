@@ -1,5 +1,6 @@
 """The GM's own asks, dice and sheet, and what the page offers for each."""
 
+import json
 import re
 
 import pytest
@@ -126,6 +127,13 @@ def test_a_result_goes_into_a_counter(free):
     free.submit("sheet/set", name="腕力", value=value)
     free.submit("sheet/set", name="腕力", sign="+", value="5")
     assert free.status["counters"] == {"腕力": value + 5}
+
+
+def test_dice_are_offered_to_a_counter_with_what_was_added_to_them(free):
+    free.write("やる気【1D70】+30")
+    free.press(".note-dice")
+    offered = json.loads(free.page().select_one("#results [data-open]")["data-fill"])
+    assert free.draft.endswith(f"＝{offered['value']}")
 
 
 def test_secrets_and_notes_reach_no_post_or_export(free):

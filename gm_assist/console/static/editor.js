@@ -7,6 +7,8 @@ const byId = (id) => document.getElementById(id);
 const holder = byId("draft-text");
 const backdrop = holder.querySelector(".backdrop");
 const NOTE_GAP = 4; // pixels
+let wasEmpty = true;
+let landing; // where the cursor was put when the draft arrived
 
 export const draft = new Synced(holder, paint);
 new Synced(byId("private-notes"));
@@ -41,6 +43,15 @@ function paint() {
   byId("desk").classList.toggle("crowded", scrollWidth > clientWidth);
   byId("unsaved").hidden = !draft.isDirty;
   placeNotes(rowOf);
+  if (wasEmpty && !draft.isDirty && backdrop.querySelector(".is-record")) landBelowResult();
+  wasEmpty = !draft.box.value;
+}
+
+// The story follows a result, and comes ahead of the game's next ask, which a blank line sets off.
+function landBelowResult() {
+  const { box } = draft;
+  landing = box.value.indexOf("\n\n") + 1 || box.value.length;
+  box.setSelectionRange(landing, landing);
 }
 
 function markSpaces(row, runs) {
@@ -71,10 +82,12 @@ function stepAside(text) {
   const { box } = draft;
   const { value, selectionStart: at, selectionEnd } = box;
   const row = backdrop.children[value.slice(0, at).split("\n").length - 1];
-  const isWhole = row?.matches(".is-record") && draft.serverText.split("\n").includes(row.textContent);
+  const isWritten = row?.matches(".is-record") || (at === landing && at === value.length);
+  const isWhole = isWritten && row.textContent && draft.serverText.split("\n").includes(row.textContent);
   const [isFirst, isLast] = [value[at - 1], value[at]].map((sign) => (sign ?? "\n") === "\n");
   if (!isWhole || at !== selectionEnd || !(isFirst || isLast)) return false;
   document.execCommand("insertText", false, isLast ? `\n${text}` : `${text}\n`);
+  landing = undefined;
   if (!isLast) box.setSelectionRange(box.selectionStart - 1, box.selectionStart - 1);
   return true;
 }
