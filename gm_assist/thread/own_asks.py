@@ -1,19 +1,21 @@
 """An ask of the GM's own as the record has it, which is less than the post says."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, count
 
 from gm_assist.rules.play import PlayRules
 from gm_assist.thread.anchors import Anchor, parse_anchor
-from gm_assist.thread.moves import Ask
+from gm_assist.thread.moves import Ask, Decided
 from gm_assist.thread.open_table import OwnAsk, find_asks
 from gm_assist.thread.reading import Option
+from gm_assist.thread.record.v2.grammar import read_post
 from gm_assist.thread.record.v2.writing import quotable
 from gm_assist.thread.rolls import source_of
 from gm_assist.thread.text import fold, spaced, without_brackets
 
 _LONGEST_SUBJECT = 20
+_LONGEST_TELLING = 5  # lines below a result
 _PLAIN_SUBJECT = str.maketrans("", "", "「」【】《》#＃")
 
 
@@ -68,10 +70,19 @@ def asked_again(own: OwnAsk, anchor: str | None, tied: Collection[str] = ()) -> 
     )
 
 
+def _as_typed(body: str) -> Iterator[str]:
+    """What the GM's own text may be. Nothing says where the words that tell a result end."""
+    lines = [line for line in body.split("\n") if not line.startswith(("※安価【", "※▽"))]
+    moves = (found for found in read_post("\n".join(lines)) if not isinstance(found.item, Ask | Decided))
+    spans = [(found.first, found.last) for found in moves]
+    for told in range(_LONGEST_TELLING + 1 if spans else 1):
+        ours = {at for first, last in spans for at in range(first, last + told + 1)}
+        yield "\n".join("" if at in ours else line for at, line in enumerate(lines))
+
+
 def recovered(ask: Ask, body: str) -> OwnAsk:
     """For the audit and for a restored backup: the GM's text read again, or else the record's word alone."""
-    text = "\n".join(line for line in body.split("\n") if not line.startswith(("※安価【", "※▽")))
-    for own in find_asks(text).asks:
+    for own in (own for text in _as_typed(body) for own in find_asks(text).asks):
         same_options = [fold(o.mark) for o in own.options] == [fold(o.mark) for o in ask.options]
         if own.kind == ask.kind and same_options and fold(ask.subject).startswith(fold(subject_of(own))):
             return own

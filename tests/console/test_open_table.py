@@ -37,7 +37,11 @@ def test_a_doubt_is_asked_before_anything_is_sent(free):
 
 @pytest.mark.parametrize(
     ("text", "line"),
-    [("釣果 ↓1コンマ\n01-50 小\n40-00 大", 3), ("釣果 ↓1コンマ\n01-30 小\n61-00 大", 3), ("話\n名前は >>2 で安価", 2)],
+    [
+        ("釣果 ↓1コンマ\n01-50 小\n40-00 大", 3),
+        ("釣果 ↓1コンマ\n01-30 小\n61-00 大", 3),
+        ("話\n名前は >>2 で安価", 2),
+    ],
 )
 def test_a_fault_is_shown_at_its_line_and_stops_the_post(free, text, line):
     posts = free.posts
@@ -58,6 +62,22 @@ def test_each_of_several_asks_has_its_own_replies_and_buttons(free):
     free.submit("approve")
     assert [answer["value"] for answer in free.status["answers"]] == ["走る"]
     assert free.audit().verdict == "verified"
+
+
+@pytest.mark.parametrize(
+    "first", ["告白 直下コンマ＋12\n01-30 玉砕\n31以上 成就", MENU, "【跳躍】成功率60％ ↓1"]
+)
+@pytest.mark.parametrize("layout", ["{result}\n{ask}", "{ask}\n{result}"])
+def test_an_ask_that_shares_its_post_with_a_result_audits_by_its_labels(free, first, layout):
+    free.write(first)
+    free.submit("approve")
+    free.hear("2")
+    ask = "夕飯は？\n①鍋 ②寿司 ③抜き 先に2票"
+    free.submit("draft", text=layout.format(result=free.draft, ask=ask))
+    free.submit("approve")
+    free.reply("鍋", "寿司", "寿司で")
+    free.submit("approve")
+    assert (free.status["answers"][-1]["label"], free.audit().verdict) == ("寿司", "verified")
 
 
 def test_the_gm_picks_among_replies(free):

@@ -23,7 +23,9 @@ def test_a_check_for_a_person_offers_only_posting_by_hand(free):
     assert free.shown("#now strong") == ["It was not posted. The draft is kept"]
     assert free.shown("#notice button") == ["Copy and paste", "×"]
     free.press("#notice", "Copy and paste")
-    name, *_, body = (each.get("value") or each.text.strip() for each in free.page().select(".copyable [readonly]"))
+    name, *_, body = (
+        each.get("value") or each.text.strip() for each in free.page().select(".copyable [readonly]")
+    )
     free.board.post(free.url, body, name, who="gm")
     free.poll()
     assert (free.seen.phase, times_posted(free), free.shown("#notice")) == ("idle", 1, [])

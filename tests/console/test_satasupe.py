@@ -83,7 +83,9 @@ def test_the_map_is_laid_out_and_bad_places_are_named(table):
     assert table.page("/c/demo?from=Z99").select(".map")
 
 
-@pytest.mark.parametrize(("what", "value"), [("武器", "火炎瓶：射撃、命中8、ダメージ4"), ("アイテム", "札束")])
+@pytest.mark.parametrize(
+    ("what", "value"), [("武器", "火炎瓶：射撃、命中8、ダメージ4"), ("アイテム", "札束")]
+)
 def test_weapons_and_items_are_overridden(table, what, value):
     table.until(lambda seen: seen.phase == "waiting")
     (before,) = table.shown("#tracker")

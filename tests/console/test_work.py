@@ -186,7 +186,9 @@ def test_the_recap_is_drafted_once(rolled):
     assert rolled.draft.count("あらすじ") == 1
 
 
-INTERNAL = re.compile(r"(?<!\w)--[a-z]|gm-assist [a-z]+ [A-Z]|\b[a-z]+_[a-z]+\b|\b[a-z]+＝|\bplay\.[a-z]", re.A)
+INTERNAL = re.compile(
+    r"(?<!\w)--[a-z]|gm-assist [a-z]+ [A-Z]|\b[a-z]+_[a-z]+\b|\b[a-z]+＝|\bplay\.[a-z]", re.A
+)
 
 
 @pytest.mark.parametrize("language", ["ja", "en"])
@@ -196,7 +198,9 @@ def test_no_page_or_refusal_shows_an_internal_name_or_a_command(seat, scenario, 
     table.submit("/language", language=language)
     table.until(lambda seen: seen.phase in ("waiting", "idle"))
     said = [table.page(f"/c/demo{path}").main.text for path in ("", "/queue", "/summary", "/log")]
-    junk = dict.fromkeys(["field", "value", "label", "sort", "anchor", "url", "posts", "option", "rows"], "犬")
+    junk = dict.fromkeys(
+        ["field", "value", "label", "sort", "anchor", "url", "posts", "option", "rows"], "犬"
+    )
     for action in ("override", "modifier", "one-off", "anchor", "move", "paste", "decide", "sheet/table"):
         said.append(table.send(action, **junk)["error"])
     assert INTERNAL.findall("\n".join(said)) == []
