@@ -85,6 +85,26 @@ def test_a_request_for_the_next_thread_is_shown_before_it_is_approved(free):
     assert (times_posted(free), free.seen.places[-1].url) == (1, url)
 
 
+def test_a_board_that_takes_no_post_is_played_by_copy_and_paste(seat):
+    table = seat("free", "animanch")
+
+    def post_by_hand():
+        assert table.shown("#next button") == ["Copy and paste Ctrl+Enter"]
+        table.press("#next")
+        table.board.post(table.url, table.page().select_one(".copyable textarea").text.strip(), who="gm")
+
+    def paste():
+        table.submit("paste", posts=table.board.raw(table.url).decode())
+
+    post_by_hand()
+    paste()
+    table.write("1. 港\n2. 森\n↓1")
+    post_by_hand()
+    table.say("森で")
+    paste()
+    assert "「森」" in table.draft and table.shown(".replies .counted .body") == ["森で"]
+
+
 def test_a_notice_can_be_closed(free):
     free.board.fail("challenge", on="write")
     refused(free)
