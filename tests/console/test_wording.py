@@ -2,8 +2,10 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from gm_assist.campaign import shelf
 from gm_assist.campaign.templates import check_one, templates_path
 from gm_assist.wording import SETS, shipped
+from tests.test_manual import blocks
 
 ASK = "共通/案内・数字"
 
@@ -45,6 +47,7 @@ def test_any_shipped_wording_may_be_used_over_either_set(name, base):
     [
         ("共通/判定", "{式}　{成否}\n{なまえ}", "Line 2: {なまえ}"),
         ("共通/安価", "【{題目}】どうぞ", "record needs"),
+        ("共通/判定", "{式}　{成否}！{ミナ:笑}", "record needs"),
         ("共通/開始", "始めます\n# 注意", "Line 2"),
         ("共通/開始", "[共通/判定]", "Line 1"),
     ],
@@ -73,6 +76,27 @@ def test_a_faulty_file_opens_as_text_and_an_old_tab_overwrites_nothing(table, te
     table.submit("templates/file", version=version, text=f"[{ASK}]\n一")
     assert "Another tab" in table.send("templates/file", version=version, text=f"[{ASK}]\n二")["error"]
     assert words(table) == "一"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
+def test_the_manuals_file_works_as_notepad_saves_it(table, encoding):
+    (example,) = blocks("templates.md", "text")
+    templates_path(table.home.root, "demo").write_bytes(example.replace("\n", "\r\n").encode(encoding))
+    assert words(table, "共通/判定") == "{式}　{成否}ですわ！"
+    assert words(table, "ダンジョン/状況") == shipped("full")["ダンジョン/状況"].text
+
+
+def test_any_wording_may_call_up_the_status_and_a_face(table):
+    shelf.shelve(table.home, [("猫.mlt", shelf.read_collection("　 ∧＿∧\n（　´∀｀）".encode(), "猫.mlt"))])
+    shelf.name_face(table.home, shelf.search(table.home, "", 0, 1)[0][0].id, "ミナ", "笑")
+    table.to_a_roll()
+    table.submit(
+        "templates/one", template="共通/結果", text=shipped()["共通/結果"].text + "\n{ミナ:笑}\n{ステータス}"
+    )
+    table.reply("50")
+    (post,) = table.seen.draft.parts
+    assert "（　´∀｀）" in post.body and "{" not in post.body
+    table.finish()
 
 
 def test_a_wording_is_found_previewed_and_saved_in_the_browser(table, show):
