@@ -135,7 +135,6 @@ def test_a_file_mended_on_disk_is_asked_for_again(free, show, tmp_path):
     files.set_input_files(path)
     add.click()
     expect(files).to_have_accessible_description(holding("今夜.mlt"))
-    files.set_input_files(path)
     path.write_text("一枚目\n[SPLIT]\n二枚目", encoding="cp932")
     add.click()
     expect(files).to_have_accessible_description(holding("saved again"))

@@ -72,7 +72,7 @@ def test_an_evening(tab, program):
         tab.get_by_role("button", name="Next").click()
         tab.get_by_label("Campaign name").fill("金曜の城")
         tab.get_by_label("Scenario", exact=True).select_option("upload:")
-        tab.get_by_label("Scenario file").set_input_files(CAVE)
+        tab.get_by_label("The scenario's files").set_input_files(CAVE)
         expect(tab.locator("#opening")).to_contain_text("洞穴の奥の宝")
         tab.get_by_text("House rules").click()
         tab.get_by_label("Base rate of checks").fill("200")
