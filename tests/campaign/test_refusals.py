@@ -184,7 +184,7 @@ def test_eddist_takes_the_opening_after_its_code_and_its_waits(sit, hurry):
     assert table.audit().verdict == "verified"
 
 
-@pytest.mark.parametrize("limit", [{"lines": 14}, {"body": 900}, {"line_width": 125}])
+@pytest.mark.parametrize("limit", [{"lines": 14}, {"body": 900}])
 def test_a_limit_lower_than_stated_is_learnt_from_the_refusals(sit, limit):
     table, refusals = sit(scenario="castle"), 0
     table.board._forum.limits = replace(table.board._forum.limits, **limit)
@@ -196,6 +196,16 @@ def test_a_limit_lower_than_stated_is_learnt_from_the_refusals(sit, limit):
             refusals += 1
     assert 1 <= refusals <= 4
     assert table.audit().verdict == "verified"
+
+
+def test_a_line_too_wide_for_an_unstated_limit_is_named(table):
+    table.board._forum.limits = replace(table.board._forum.limits, line_width=180)
+    writing.write(table.campaign, "前置き\n" + "長" * 100)
+    refused(table, "too_long_for_board")
+    (problem,) = table.seen.draft.remarks
+    assert (problem.first, "Break it in two" in problem.note["en"]) == (2, True)
+    writing.edit(table.campaign, "\n".join(["長" * 50] * 2), table.seen.draft.text)
+    play_on(table)
 
 
 def test_a_broken_cookie_is_dropped_and_the_post_goes_once(sit):

@@ -60,8 +60,9 @@ def _words(*words: str) -> tuple[Option, ...]:
 def pending_decision(tx: Transaction) -> Decision | None:
     progress, part = tx.progress, tx.next_part
     if progress.offered or (progress.moving and progress.moving.request == "out"):
+        is_restored = progress.standing == "unread"  # what is offered may be a copy, so it is not suggested
         options = _words(
-            *progress.offered, *(("stay",) if progress.standing == "unread" else ("look", "retry"))
+            *(["look", *progress.offered, "stay"] if is_restored else [*progress.offered, "look", "retry"])
         )
         title = progress.moving.title if progress.moving else tx.place.title
         if not (part and part.state in ("consent", "approved", "sending")):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gm_assist.campaign.drafting.closing import answer_of, live_asks, verdict_of
 from gm_assist.campaign.drafting.merging import lines_of
 from gm_assist.campaign.reading.publishing import Landing, enter
-from gm_assist.campaign.reading.recognising import by_key, gist, next_in_record_1
+from gm_assist.campaign.reading.recognising import gist, next_by_key, next_in_record_1
 from gm_assist.campaign.storing.models import Chain, Draft, Drafted, Own, Verdict, note
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import message
@@ -17,7 +17,6 @@ from gm_assist.thread.own_asks import recovered
 from gm_assist.thread.post import Post
 from gm_assist.thread.record.editions import record_1
 from gm_assist.thread.record.ledger import At
-from gm_assist.thread.record.v2.chain import items_of, skipped_in
 from gm_assist.thread.record.v2.grammar import Checkpoint, Skipped, read_post
 from gm_assist.thread.record.v2.signing import signed_form, with_post
 from gm_assist.thread.referee import Outcome
@@ -39,7 +38,7 @@ class CatchUp:
         try:
             if tx.progress.earlier and not tx.progress.earlier.frozen:
                 self._follow_record_1()
-            while found := self._next():
+            while found := next_by_key(tx, self.posts):
                 self._follow(*found)
         finally:
             if self.taken:
@@ -64,14 +63,6 @@ class CatchUp:
         self._play(found)
         earlier.posted, earlier.link = posted, link
 
-    def _next(self) -> tuple[int, Post, bool] | None:
-        """A later post may have disowned the ones before it."""
-        due = self.tx.progress.chain.used + 1
-        for number, (post, side) in sorted(by_key(self.tx, self.posts).items(), reverse=True):
-            if number - skipped_in(items_of(At(0, post))) <= due:
-                return number, post, side
-        return None
-
     def _follow(self, number: int, post: Post, side: bool) -> None:
         tx, chain, at = self.tx, self.tx.progress.chain, At(self.tx.thread, post)
         lines, found = post.body.split("\n"), read_post(post.body, at.thread)
@@ -92,8 +83,7 @@ class CatchUp:
 
     def _count(self, at: At) -> None:
         self.taken.append(at.post)
-        if not self.tx.store.is_ours(at.post):
-            self.tx.store.add_ours(at)
+        _claim(self.tx, at)
 
     def _play(self, found: Sequence[tuple[moves.Item, list[str], Landing]], whole: bool = False) -> None:
         """All of them, or none."""
@@ -171,6 +161,11 @@ class CatchUp:
         tx.progress.serial += 1
 
 
+def _claim(tx: Transaction, at: At) -> None:
+    if not tx.store.is_ours(at.post):
+        tx.store.add_ours(at)
+
+
 def drop_posted_pages(tx: Transaction, posts: Sequence[Post]) -> Iterator[Post]:
     """A page is out if one post has all its lines, bar those whose dice or placeholders were filled in."""
     holders: dict[str, set[int]] = {}
@@ -183,4 +178,5 @@ def drop_posted_pages(tx: Transaction, posts: Sequence[Post]) -> Iterator[Post]:
         if lines and (found := free.intersection(*(holders.get(line, ()) for line in lines))):
             free.remove(min(found))
             tx.store.drop_page(page.id)
+            _claim(tx, At(tx.thread, posts[min(found)]))
             yield posts[min(found)]

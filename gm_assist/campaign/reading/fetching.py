@@ -5,11 +5,12 @@ from gm_assist.boards.exchange import Update
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.drafting.redrafting import redraft
 from gm_assist.campaign.reading.following import move_in, search
-from gm_assist.campaign.reading.read_back import take_posts
+from gm_assist.campaign.reading.read_back import last_of_ours, take_posts
+from gm_assist.campaign.reading.recognising import may_be_gms
 from gm_assist.campaign.storing.backup import keep_rolling
 from gm_assist.campaign.storing.models import note
 from gm_assist.campaign.transaction import Transaction
-from gm_assist.messages import UserError
+from gm_assist.messages import UserError, message
 
 LONGEST_BACKOFF = 300  # seconds
 READ_BACK_TIME = 60  # seconds for a post that the board accepted to show, before the GM is asked
@@ -39,7 +40,7 @@ def _read(campaign: Campaign, recheck: bool) -> None:
         )
     lost = _fetch(campaign, recheck)
     while True:
-        found, unread = search(campaign)
+        found, unread = search(campaign, is_lost=bool(lost))
         if found is None:
             break
         with campaign.transaction() as tx:
@@ -67,6 +68,9 @@ def mark_read(tx: Transaction) -> None:
     if tx.progress.standing == "unread":
         tx.progress.become("playing")
         redraft(tx)
+        later = () if tx.recorded else tx.store.posts(tx.thread, max(last_of_ours(tx), 1))
+        if post := next((post for post in later if may_be_gms(tx, post)), None):
+            tx.tell(message("campaign.cannot_catch_up", number=post.number))
 
 
 def _fetch(campaign: Campaign, recheck: bool) -> BoardError | None:

@@ -6,7 +6,7 @@ from gm_assist.campaign.drafting.redrafting import redraft, withdraw
 from gm_assist.campaign.profiles import family_of
 from gm_assist.campaign.reading.catching_up import CatchUp, drop_posted_pages
 from gm_assist.campaign.reading.publishing import publish
-from gm_assist.campaign.reading.recognising import by_key, find, has_its_trip, is_gms
+from gm_assist.campaign.reading.recognising import by_key, find, has_its_trip, may_be_gms
 from gm_assist.campaign.storing.models import Part, note
 from gm_assist.campaign.storing.store import sign_of
 from gm_assist.campaign.transaction import Transaction
@@ -51,9 +51,13 @@ def _tell_of_deletions(tx: Transaction, known: Sequence[Post], posts: Sequence[P
         tx.progress.serial += not tx.draft.parts  # a ruling on screen may now be about another reply
 
 
+def last_of_ours(tx: Transaction) -> int:
+    return max([tx.place.first - 1, *(at.post.number for at in tx.store.ours(20) if at.thread == tx.thread)])
+
+
 def read_back(tx: Transaction, new: Sequence[Post] = (), cursor: str | None = None) -> None:
     """A deletion can give a `new` post a number that one of ours once had."""
-    last = max([tx.place.first - 1, *(at.post.number for at in tx.store.ours(20) if at.thread == tx.thread)])
+    last = last_of_ours(tx)
     lower = [post for post in new if tx.place.first <= post.number <= last and not tx.store.is_ours(post)]
     posts = [post for post in (*lower, *tx.store.posts(tx.thread, last)) if not post.deleted]
     unseen = set(map(sign_of, new))
@@ -132,13 +136,15 @@ def _catch_up(tx: Transaction, posts: list[Post], cursor: str | None) -> None:
     was_drafted = (
         progress.earlier is not None and not progress.draft.entries and progress.standing == "playing"
     )
+    known = tx.store.count_ours()
     try:
         catch_up.run()
     except UserError as error:
         trouble = message("campaign.cannot_follow", why=error.message)
     if (catch_up.taken and not was_drafted) or progress.standing == "unread":
-        ours = [post for post in posts if post in catch_up.taken or not tx.gm_trip or is_gms(tx, post)]
+        ours = [post for post in posts if post in catch_up.taken or may_be_gms(tx, post)]
         catch_up.taken += drop_posted_pages(tx, ours)
+        tx.store.sort_ours(known)
     if catch_up.taken and not was_drafted:
         tx.tell(message("campaign.caught_up", turn=tx.campaign.looking_at(tx.published).turn))
     posts[:] = [post for post in posts if post not in catch_up.taken]

@@ -8,7 +8,7 @@ from gm_assist.campaign.transaction import Transaction
 from gm_assist.thread.post import Post
 from gm_assist.thread.record.editions import record_1
 from gm_assist.thread.record.ledger import At
-from gm_assist.thread.record.v2.chain import items_of
+from gm_assist.thread.record.v2.chain import items_of, skipped_in
 from gm_assist.thread.text import fold, unlinked
 from gm_assist.thread.trips import possible_trips
 
@@ -23,6 +23,11 @@ def gist(text: str) -> str:
 def is_gms(tx: Transaction, post: Post) -> bool:
     ids = {at.post.id for at in tx.store.ours(5)} - {None, "???"}
     return post.id in ids or (post.trip is not None and post.trip == tx.gm_trip)
+
+
+def may_be_gms(tx: Transaction, post: Post) -> bool:
+    """A GM with no trip of their own could be anyone, once their ID has changed."""
+    return is_gms(tx, post) or not (tx.gm_trip and tx.address.speaks.has_trips)
 
 
 def has_its_trip(tx: Transaction, part: Part, post: Post) -> bool:
@@ -72,6 +77,14 @@ def by_key(tx: Transaction, posts: Sequence[Post]) -> dict[int, tuple[Post, bool
         for trip in possible_trips(tx.keys.key(number, side), tx.setup.family)
         if trip in first
     }
+
+
+def next_by_key(tx: Transaction, posts: Sequence[Post]) -> tuple[int, Post, bool] | None:
+    """The game post that follows our last. A later one may have disowned those before it."""
+    for number, (post, side) in sorted(by_key(tx, posts).items(), reverse=True):
+        if number - skipped_in(items_of(At(0, post))) <= tx.progress.chain.used + 1:
+            return number, post, side
+    return None
 
 
 def next_in_record_1(tx: Transaction, link: str, posts: Sequence[Post]) -> Post | None:

@@ -168,6 +168,13 @@ class Store:
         rows = self.db.execute("SELECT thread, data FROM ours ORDER BY seq DESC LIMIT ?", (most,))
         return [At(thread, Post(*json.loads(data))) for thread, data in rows][::-1]
 
+    def sort_ours(self, after: int) -> None:
+        """Put those that came to light together, past the first `after`, in the thread's order."""
+        found = self.ours(self.count_ours() - after)
+        self.db.execute("DELETE FROM ours WHERE seq > ?", (after,))
+        for at in sorted(found, key=lambda at: at.place):
+            self.add_ours(at)
+
     def count_ours(self) -> int:
         return self.value("SELECT max(seq) FROM ours") or 0
 
