@@ -17,10 +17,10 @@ def play_on(table, verdict="verified"):
     return report
 
 
-def lose_the_laptop(table, snapshot, **named):
+def lose_the_laptop(table, snapshot):
     table.home.close()
-    table.home.path("demo").unlink()
-    table.campaign = table.home.restore("demo", snapshot, **named)
+    table.home.path(table.campaign.name).unlink()
+    table.campaign = table.home.restore(table.campaign.name, snapshot)
 
 
 def panel(number):

@@ -15,10 +15,12 @@ from gm_assist.practice.forum import Forum
 from gm_assist.thread.moves import Settle
 from gm_assist.thread.record.ledger import At
 from gm_assist.thread.record.v2.chain import items_of
+from tests.campaign.nights import assert_posted_once, load, panel
 from tests.harness import CAVE, table_at
 from tests.harness.program import CONFIG, Program
 
 LONGEST_LIFE = 0.5  # seconds of play between kills
+OVER = ("finished", "idle")
 
 
 class Night:
@@ -39,7 +41,7 @@ class Night:
             timer.start()
         try:
             with httpx.Client(base_url=f"{self.program.url}c/demo/", trust_env=False, timeout=60) as console:
-                while (seen := self.table.seen).phase != "finished" and self.program.process.poll() is None:
+                while (seen := self.table.seen).phase not in OVER and self.program.process.poll() is None:
                     with suppress(httpx.TransportError):
                         self.act(console, seen)
                     assert next(self.table.steps) < 5000, f"the campaign is stuck: {self.table.status}"
@@ -47,15 +49,15 @@ class Night:
             timer.cancel()
             output = self.program.kill()
         assert output == ""
-        if seen.phase != "finished":
+        if seen.phase not in OVER:
             self.tally["kills"] += 1
-        return seen.phase != "finished"
+        return seen.phase not in OVER
 
     def act(self, console, seen):
         form = {"serial": seen.serial}
         if seen.phase == "draft":
             self.approved.update(gist(part.body) for part in seen.draft.parts)
-            form |= {"text": seen.draft.text, "page": seen.draft.page or ""}
+            form |= {"text": seen.draft.text, "page": seen.draft.page or "", "run": "on", "interval": 0}
             answer = console.post("approve", data=form)
         elif seen.phase == "decision":
             if seen.decision.kind == "unknown":  # the most impatient GM there can be
@@ -114,4 +116,23 @@ def test_nothing_is_lost_or_doubled_however_often_it_is_killed(tmp_path, monkeyp
             night.check()
         if tally["kills"] >= kills:
             break
+    print(dict(tally))
+
+
+@pytest.mark.timeout(3600)
+def test_an_evening_of_80_pages_arrives_whole_across_threads_and_kills(
+    tmp_path, monkeypatch, pytestconfig, protocol
+):
+    pages, tally, add = [panel(n) for n in range(80)], Counter(), Forum.add
+    for at, ask in ((15, "1. 港\n2. 山\n↓1"), (40, "【潜入】成功率65％　↓1　1～100"), (70, "名前は？　↓2")):
+        pages[at] += f"\n\n{ask}"
+    with table_at(tmp_path, protocol, scenario="free", cap=70) as table:
+        load(table, pages)
+        night = Night(table, Random(protocol), tally)
+        monkeypatch.setattr(Forum, "add", lambda *post: night.take(add, *post))
+        while night.live(mortal=tally["kills"] < pytestconfig.getoption("kills") // 5):
+            pass
+        assert_posted_once(table, pages)
+        assert (len(table.board.urls()), len(table.status["answers"])) == (2, 3)
+        assert table.audit().verdict == "verified"
     print(dict(tally))

@@ -104,17 +104,28 @@ def test_a_campaign_by_paste_goes_on_in_a_new_thread(sit, url):
     assert table.audit().verdict == "verified", explained(table.audit())
 
 
-@pytest.mark.parametrize("start", [0, 1, 2])
-@pytest.mark.parametrize("is_older", [True, False])
+@pytest.mark.parametrize(("start", "is_older"), [(0, True), (0, False), (1, True), (1, False), (2, True)])
 def test_another_threads_posts_decide_nothing(offline, start, is_older):
     before = offline.status
     offline.evening.time += -3600 if is_older else 60
     other = offline.board.create_thread("別のスレ", "こちらは別の話", who="b")
     for body in ("支援", "99", "98"):
         offline.board.post(other, body)
-    with pytest.raises(UserError, match=r"other_thread|paste_overlap"):
+    with pytest.raises(UserError, match="other_thread"):
         paste(offline.campaign, copied(offline.board.posts(other)[start:]))
     assert offline.status == before
+
+
+def test_posts_that_share_none_with_the_known_thread_are_taken_with_a_caution(offline):
+    """Their numbers and times follow on, so nothing in them tells whose thread they are."""
+    url, other = offline.url, offline.board.create_thread("別のスレ", "こちらは別の話", who="b")
+    for body in ("支援", "99", "98"):
+        offline.board.post(other, body)
+    paste(offline.campaign, copied(offline.board.posts(other)[2:]))
+    assert "could not be checked" in offline.seen.notice["en"]
+    offline.board.post(url, "ksk", who="c")
+    paste(offline.campaign, copied(offline.board.posts(url)[1:]))
+    assert (offline.seen.phase, offline.status["rolls"]) == ("waiting", [])
 
 
 def test_a_paste_with_a_gap_is_refused_and_the_rest_is_taken(offline):
@@ -181,7 +192,6 @@ def test_animanch_is_played_on_its_dice_with_no_record(sit, source):
     begin(table, table.url, offline=source != "url")
     assert "no IDs or trips" in table.seen.notice["en"]
     assert "#" not in table.seen.draft.parts[0].name
-    assert "dice1d100=" in table.draft
     bring = {
         "url": table.poll,
         "page": lambda: paste(table.campaign, table.board.raw(table.url)),

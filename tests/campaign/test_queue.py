@@ -17,7 +17,11 @@ FORK = "どちらへ行く？\n1. 港\n2. 山\n↓1"
 
 @pytest.fixture
 def stage(sit, hurry):
-    return hurry(sit(scenario="free"))
+    """Its opening is out."""
+    table = hurry(sit(scenario="free"))
+    load(table, ["前口上"])
+    table.until(lambda seen: seen.phase == "idle")
+    return table
 
 
 def run(table, interval=0, patient=True):
@@ -26,7 +30,9 @@ def run(table, interval=0, patient=True):
 
 
 def out(table):
-    return [int(n) for t in table.threads() for post in t.posts for n in re.findall("第([0-9]+)場", post.body)]
+    return [
+        int(n) for t in table.threads() for post in t.posts for n in re.findall("第([0-9]+)場", post.body)
+    ]
 
 
 def test_one_approval_sends_one_page_and_a_run_keeps_its_pace(stage):
@@ -99,10 +105,9 @@ def test_a_run_stops_on_trouble_and_nothing_is_doubled(stage, fault, on):
 
 def test_a_run_stops_at_a_page_that_cannot_go_out_and_says_why(stage):
     load(stage, [panel(0), "\n".join(["　　|　 （●）（●）　|　／￣￣＼"] * 40), panel(2)])
-    with pytest.raises(UserError):
-        run(stage)
+    run(stage)
     assert (out(stage), stage.seen.run) == ([0], None)
-    assert "over the board's limit" in stage.seen.notice["en"]
+    assert "over the board's limit" in stage.seen.draft.remarks[0].note["en"]
 
 
 def test_a_run_gives_way_to_the_games_result(sit, hurry):
@@ -159,7 +164,8 @@ def test_the_queue_is_in_the_backup_and_an_earlier_page_is_not_taken_for_a_later
 
 
 def test_a_restore_passes_the_pages_that_are_out_whatever_was_filled_in(stage):
-    load(stage, [panel(0), "【1D100】", "つづく", panel(1), "つづく", panel(2)])
+    table_roll = "出てきたのは【1D3】\n1. 猫\n2. 犬\n3. 鳥"
+    load(stage, [panel(0), "【1D100】", "つづく", table_roll, "つづく", panel(2)])
     snapshot = stage.campaign.snapshot()
     for _ in range(4):
         stage.approve()
@@ -178,6 +184,16 @@ def test_a_restore_passes_a_page_that_went_out_as_two_posts(stage):
     lose_the_laptop(stage, snapshot)
     stage.poll()
     assert stage.draft == panel(1)
+
+
+def test_a_restore_keeps_a_later_page_that_is_one_line_of_another_post(stage):
+    load(stage, [panel(0), "……"])
+    snapshot = stage.campaign.snapshot()
+    writing.write(stage.campaign, "少し離席します\n……\n戻りました")
+    stage.approve()
+    lose_the_laptop(stage, snapshot)
+    stage.poll()
+    assert (stage.draft, stage.status["queued"]) == (panel(0), 1)
 
 
 def test_the_queue_holds_2000_pages_and_no_more(stage):

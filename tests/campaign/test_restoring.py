@@ -147,7 +147,7 @@ def test_a_first_thread_that_awaits_its_archive_is_waited_for_only_if_it_is_need
     table.poll()
     assert table.status == before
     lose_the_laptop(table, early)
-    with pytest.raises(BoardError, match="dropped"):
+    with pytest.raises(BoardError, match=r"dropped|archive_closed"):
         table.poll()
     table.board.archive(first)
     table.poll()

@@ -1,6 +1,6 @@
 """The thread has posts of ours that are not the draft, as after a restore. The thread is what counts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gm_assist.campaign.drafting.closing import answer_of, live_asks, verdict_of
@@ -83,7 +83,8 @@ class CatchUp:
 
     def _count(self, at: At) -> None:
         self.taken.append(at.post)
-        _claim(self.tx, at)
+        if not self.tx.store.is_ours(at.post):
+            self.tx.store.add_ours(at)
 
     def _play(self, found: Sequence[tuple[moves.Item, list[str], Landing]], whole: bool = False) -> None:
         """All of them, or none."""
@@ -159,24 +160,3 @@ class CatchUp:
         )
         tx.progress.draft, tx.progress.pace.run = Draft(), None
         tx.progress.serial += 1
-
-
-def _claim(tx: Transaction, at: At) -> None:
-    if not tx.store.is_ours(at.post):
-        tx.store.add_ours(at)
-
-
-def drop_posted_pages(tx: Transaction, posts: Sequence[Post]) -> Iterator[Post]:
-    """A page is out if one post has all its lines, bar those whose dice or placeholders were filled in."""
-    holders: dict[str, set[int]] = {}
-    for index, post in enumerate(posts):
-        for line in post.body.split("\n"):
-            holders.setdefault(gist(line), set()).add(index)
-    free = set(range(len(posts)))
-    for page in tx.store.pages():
-        lines = {gist(line) for line in lines_of(page.text) if not set(line) & set("【{｛")} - {""}
-        if lines and (found := free.intersection(*(holders.get(line, ()) for line in lines))):
-            free.remove(min(found))
-            tx.store.drop_page(page.id)
-            _claim(tx, At(tx.thread, posts[min(found)]))
-            yield posts[min(found)]

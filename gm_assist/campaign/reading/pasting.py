@@ -8,7 +8,7 @@ from gm_assist.campaign.reading.following import arrival, move_in
 from gm_assist.campaign.reading.read_back import read_back, take_posts
 from gm_assist.campaign.reading.recognising import find, gist
 from gm_assist.campaign.transaction import Transaction
-from gm_assist.messages import UserError
+from gm_assist.messages import UserError, message
 from gm_assist.thread.post import Post, Thread
 
 
@@ -30,17 +30,21 @@ def _take(tx: Transaction, thread: Thread) -> None:
         move_in(tx, pasted_address(moving.url or f"{moving.title}（{tx.thread + 2}）"), first)
     elif moving and moving.url and not _overlaps(tx, pasted) and (first := arrival(tx, pasted)):
         move_in(tx, pasted_address(moving.url), first)
-    elif number := _conflict(tx, pasted):
-        raise UserError("campaign.other_thread", number=number)
-    after = pasted[0].number - 1
-    posts = {post.number: post for post in (*tx.store.posts(tx.thread, after), *pasted)}
+    if (differing := _conflict(tx, pasted)) and not _overlaps(tx, pasted, ours=True):
+        raise UserError("campaign.other_thread", number=differing)
+    after, is_anchored, count = pasted[0].number - 1, _overlaps(tx, pasted), tx.store.count_ours()
+    # Where a copy with our own last post differs, it is an earlier paste that was wrong.
+    kept = [] if differing else tx.store.posts(tx.thread, after)
+    posts = {post.number: post for post in (*kept, *pasted)}
     _require_no_gap(tx, pasted, set(range(tx.place.last + 1, max(posts))) - set(posts))
     tx.place.title = tx.place.title or thread.title
     take_posts(tx, after, sorted(posts.values(), key=lambda post: post.number), None)
     read_back(tx, pasted)
     tx.place.cursor = None
     if (part := tx.next_part) and part.state == "manual" and not _overlaps(tx, pasted[:1], ours=True):
-        tx.tell(UserError("campaign.not_in_paste").message)
+        tx.tell(message("campaign.not_in_paste"))
+    elif tx.draft.closings and not is_anchored and count == tx.store.count_ours():
+        tx.tell(message("campaign.unchecked_paste"))
 
 
 def _likeness(post: Post) -> str:

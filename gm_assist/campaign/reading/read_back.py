@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from gm_assist.campaign.drafting.redrafting import redraft, withdraw
 from gm_assist.campaign.profiles import family_of
-from gm_assist.campaign.reading.catching_up import CatchUp, drop_posted_pages
+from gm_assist.campaign.reading.catching_up import CatchUp
+from gm_assist.campaign.reading.posted_pages import drop_posted_pages
 from gm_assist.campaign.reading.publishing import publish
 from gm_assist.campaign.reading.recognising import by_key, find, has_its_trip, may_be_gms
 from gm_assist.campaign.storing.models import Part, note

@@ -42,8 +42,11 @@ def judge(tx: Transaction, sent: Sent) -> UserError | None:
     tx.progress.serial += 1
     may_retry = part.waits < MOST_WAITS and (sent.wait or 0) < LONGEST_WAIT
     match sent.kind:
-        case "posted" | "unknown":
-            part.become(sent.kind)
+        case "posted":
+            part.become("posted")
+        case "unknown":
+            part.become("unknown")
+            tx.progress.pace.run = None
         case "consent":
             part.become("consent")
             part.page = sent.text
