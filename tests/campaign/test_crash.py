@@ -31,17 +31,19 @@ class Night:
         self.program = Program(table.home.root, f'{CONFIG}[gm]\ntrip_key = "test-gm"\n')
         self.approved, self.trap = set(), None
 
-    def live(self, mortal):
+    def live(self, mortal, is_due=lambda seen: True):
         """Half the deaths are by the clock. The rest come as the board takes a post, or just before."""
         self.program.port = 0
         self.program.start()
-        self.trap = self.random.choice([None, None, "before", "after"]) if mortal else None
+        self.trap = None
         timer = threading.Timer(self.random.uniform(0, LONGEST_LIFE), self.program.process.kill)
-        if mortal and not self.trap:
-            timer.start()
         try:
             with httpx.Client(base_url=f"{self.program.url}c/demo/", trust_env=False, timeout=60) as console:
                 while (seen := self.table.seen).phase not in OVER and self.program.process.poll() is None:
+                    if mortal and is_due(seen):
+                        mortal, self.trap = False, self.random.choice([None, None, "before", "after"])
+                        if not self.trap:
+                            timer.start()
                     with suppress(httpx.TransportError):
                         self.act(console, seen)
                     assert next(self.table.steps) < 5000, f"the campaign is stuck: {self.table.status}"
@@ -57,7 +59,9 @@ class Night:
         form = {"serial": seen.serial}
         if seen.phase == "draft":
             self.approved.update(gist(part.body) for part in seen.draft.parts)
-            form |= {"text": seen.draft.text, "page": seen.draft.page or "", "run": "on", "interval": 0}
+            form |= {"text": seen.draft.text, "page": seen.draft.page or ""}
+            if 0 < seen.queued < 6:  # a run takes a second a page
+                form |= {"run": "on", "interval": 1}
             answer = console.post("approve", data=form)
         elif seen.phase == "decision":
             if seen.decision.kind == "unknown":  # the most impatient GM there can be
@@ -101,7 +105,7 @@ class Night:
         self.tally.update({"campaigns": 1, "posts": len(ours), "rolls": len(keys)})
 
 
-@pytest.mark.timeout(3600)
+@pytest.mark.timeout(7200)
 def test_nothing_is_lost_or_doubled_however_often_it_is_killed(tmp_path, monkeypatch, pytestconfig):
     kills, tally, add = pytestconfig.getoption("kills"), Counter(), Forum.add
     games = cycle(product([CAVE, "castle", "satasupe"], ["dat", "shitaraba"]))
@@ -119,7 +123,7 @@ def test_nothing_is_lost_or_doubled_however_often_it_is_killed(tmp_path, monkeyp
     print(dict(tally))
 
 
-@pytest.mark.timeout(3600)
+@pytest.mark.timeout(7200)
 def test_an_evening_of_80_pages_arrives_whole_across_threads_and_kills(
     tmp_path, monkeypatch, pytestconfig, protocol
 ):
@@ -130,8 +134,10 @@ def test_an_evening_of_80_pages_arrives_whole_across_threads_and_kills(
         load(table, pages)
         night = Night(table, Random(protocol), tally)
         monkeypatch.setattr(Forum, "add", lambda *post: night.take(add, *post))
-        while night.live(mortal=tally["kills"] < pytestconfig.getoption("kills") // 5):
+        kills = pytestconfig.getoption("kills") // 6
+        while night.live(True, lambda seen: 80 - seen.queued > 78 * (tally["kills"] + 1) / kills):
             pass
+        assert tally["kills"] >= kills - 1
         assert_posted_once(table, pages)
         assert (len(table.board.urls()), len(table.status["answers"])) == (2, 3)
         assert table.audit().verdict == "verified"

@@ -1,5 +1,7 @@
 """Take posts copied from a browser, where the board cannot be fetched."""
 
+from collections.abc import Iterator
+
 from gm_assist.boards.address import pasted_address
 from gm_assist.boards.sources import parse_threads
 from gm_assist.campaign.campaign import Campaign
@@ -33,9 +35,7 @@ def _take(tx: Transaction, thread: Thread) -> None:
     if (differing := _conflict(tx, pasted)) and not _overlaps(tx, pasted, ours=True):
         raise UserError("campaign.other_thread", number=differing)
     after, is_anchored, count = pasted[0].number - 1, _overlaps(tx, pasted), tx.store.count_ours()
-    # Where a copy with our own last post differs, it is an earlier paste that was wrong.
-    kept = [] if differing else tx.store.posts(tx.thread, after)
-    posts = {post.number: post for post in (*kept, *pasted)}
+    posts = {post.number: post for post in (*_still_good(tx.store.posts(tx.thread, after), pasted), *pasted)}
     _require_no_gap(tx, pasted, set(range(tx.place.last + 1, max(posts))) - set(posts))
     tx.place.title = tx.place.title or thread.title
     take_posts(tx, after, sorted(posts.values(), key=lambda post: post.number), None)
@@ -45,6 +45,16 @@ def _take(tx: Transaction, thread: Thread) -> None:
         tx.tell(message("campaign.not_in_paste"))
     elif tx.draft.closings and not is_anchored and count == tx.store.count_ours():
         tx.tell(message("campaign.unchecked_paste"))
+
+
+def _still_good(known: list[Post], pasted: list[Post]) -> Iterator[Post]:
+    """Up to where another post stands in a known one's place, as after a deletion or a wrong paste."""
+    now = {post.number: post for post in pasted if not post.deleted}
+    for post in known:
+        new = now.get(post.number, post)
+        if gist(new.body) != gist(post.body) and (_likeness(new), new.id) != (_likeness(post), post.id):
+            return
+        yield post
 
 
 def _likeness(post: Post) -> str:
