@@ -40,8 +40,13 @@ def ending(update):
 @pytest.mark.parametrize(
     ("page", "kind", "wait", "about"),
     [
-        (EDDIST + "短期間に書き込みすぎです (Lv1は15秒以内に1回書き込むことができます)", "wait", 15, ""),
-        (EDDIST + "書き込みができません (次の投稿まで7秒待つ必要があります)", "wait", 7, ""),
+        (
+            EDDIST + "短期間に書き込みすぎです (Lv1は15秒以内に1回書き込むことができます)",
+            "wait",
+            15,
+            "interval",
+        ),
+        (EDDIST + "書き込みができません (次の投稿まで7秒待つ必要があります)", "wait", 7, "interval"),
         (EDDIST + "短期間にスレ立てすぎです (Lv1は600秒以内に1回スレを立てる…)", "thread_quota", 600, ""),
         (EDDIST + "初回書き込み時にはスレッドを立てることができません", "thread_quota", None, ""),
         (EDDIST + "スレッドストッパーが働いたみたいなので書き込めません", "closed", None, ""),
@@ -56,7 +61,7 @@ def ending(update):
         (EDDIST + "名前が長すぎます", "refused", None, ""),
         (ERROR + "長すぎる行があります！", "too_long", None, "line_width"),
         (ERROR + "レスアンカーリンクが多すぎます！", "too_long", None, "anchors"),
-        (ERROR + "もうちょっと落ち着いて書きこみしてください。9秒ぐらい。", "wait", 9, ""),
+        (ERROR + "もうちょっと落ち着いて書きこみしてください。9秒ぐらい。", "wait", 9, "interval"),
         (ERROR + "ＥＲＲＯＲ：サイズオーバー", "closed", None, ""),
         (ERROR + "もうずっと書けませんよ。規制リストに追加されました。", "refused", None, ""),
         (ERROR + "Captcha認証をしてください。", "human", None, ""),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from gm_assist.boards.client import Client
 from gm_assist.boards.errors import BoardError
 from gm_assist.campaign.creating import Plan, create
 from gm_assist.campaign.doing import actions, anchoring, writing
@@ -91,6 +92,20 @@ def test_a_reader_is_asked_to_start_the_next_thread_and_theirs_is_offered(sit, p
     assert table.status["rolls"][0]["value"] == 5
     table.board.habits.thread_quota = 0
     play_on(table)
+
+
+def test_other_peoples_threads_are_not_offered(sit):
+    table = sit(thread_quota=5)
+    table.approve()
+    old, other = table.url, table.board.create_thread("【安価】勇者の冒険 その2", "別のスレ", who="b")
+    table.board.post(old, f"こっちも面白いぞ {other}")
+    writing.write(table.campaign, "あとで読みます")
+    table.approve()
+    table.do(actions.move_thread)
+    refused(table, "thread_quota")
+    table.approve()
+    table.poll()
+    assert [option.label for option in table.seen.decision.options] == ["look", "retry"]
 
 
 def test_a_readers_thread_is_offered_before_the_request_is_out(sit):
@@ -182,6 +197,15 @@ def test_eddist_takes_the_opening_after_its_code_and_its_waits(sit, hurry):
     table.approve()
     assert told(table) == STORY
     assert table.audit().verdict == "verified"
+
+
+def test_a_wait_that_was_stated_once_is_kept_from_then_on(sit, hurry, monkeypatch):
+    table, verdicts, send = hurry(sit(eddist=True, interval=15)), [], Client.send
+    monkeypatch.setattr(Client, "send", lambda *a: verdicts.append(sent := send(*a)) or sent)
+    writing.write(table.campaign, "\n".join(STORY * 2))
+    table.approve()
+    assert len(verdicts) >= 5
+    assert [sent.kind for sent in verdicts if sent.kind != "posted"] == ["wait"]
 
 
 @pytest.mark.parametrize("limit", [{"lines": 14}, {"body": 900}])

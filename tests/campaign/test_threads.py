@@ -92,6 +92,17 @@ def test_an_unreadable_thread_of_the_same_title_does_not_hide_the_next_one(sit, 
     assert not table.seen.trouble
 
 
+@pytest.mark.parametrize("title", [None, "まったく別の題", "【安価】"])
+def test_the_next_thread_is_found_on_a_board_full_of_like_titles(sit, protocol, title):
+    table = sit(protocol)
+    table.approve()
+    for number in range(25):
+        table.board.create_thread(f"【安価】試しの森{number}", "別のスレ", who="b")
+    table.do(actions.move_thread, title=title)
+    table.approve()
+    assert (table.status["threads"][1:], table.seen.phase) == ([table.url], "waiting")
+
+
 def test_an_archived_thread_is_left_for_a_new_one(sit, protocol):
     table = sit(protocol)
     table.approve()

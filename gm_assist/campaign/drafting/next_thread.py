@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from gm_assist.boards.limits import body_size
 from gm_assist.campaign.storing.models import Place
@@ -10,6 +11,7 @@ from gm_assist.campaign.transaction import Transaction
 from gm_assist.thread.text import fold
 
 _COUNT = re.compile(r"(.*(?:その|[Pp]art\.?|パート|第|[\s★☆])\s?)(\d{1,4})((?:スレ目|目|[^\d\s]?)[】）)]?)")
+_TAG = re.compile(r"【[^】]*】|その[0-9]+|[Pp]art\.?[0-9]+")
 _ROOM_IN_BYTES = 16 * 1024
 
 
@@ -43,6 +45,7 @@ def next_title(place: Place, protocol: str) -> str:
     return stem + count
 
 
-def may_follow(title: str, earlier: str) -> bool:
-    """Loose, since it only picks the threads to look in for our next post."""
-    return fold(title)[:4] == fold(earlier)[:4]
+def likeness(title: str, wanted: str) -> float:
+    """From 0 to 1. Counts, and tags such as 【安価】, are left out: half a board's threads have them."""
+    one, other = (_TAG.sub("", fold(each)) or fold(each) for each in (title, wanted))
+    return SequenceMatcher(None, one, other).ratio()

@@ -10,7 +10,8 @@ from gm_assist.boards.address import Address, parse_address, pasted_address
 from gm_assist.boards.errors import BoardError
 from gm_assist.boards.exchange import Update
 from gm_assist.campaign.campaign import Campaign
-from gm_assist.campaign.drafting.next_thread import may_follow
+from gm_assist.campaign.drafting.next_thread import likeness
+from gm_assist.campaign.reading.read_back import last_of_ours
 from gm_assist.campaign.reading.recognising import by_key, find, is_gms, next_by_key, next_in_record_1
 from gm_assist.campaign.storing.models import Place
 from gm_assist.campaign.transaction import Transaction
@@ -18,6 +19,7 @@ from gm_assist.messages import UserError, message
 from gm_assist.thread.post import Post
 
 _MOST_CANDIDATES = 20
+_ALIKE = 0.5  # titles; loose, since it only picks the threads to look in
 
 
 class Found(NamedTuple):
@@ -66,10 +68,11 @@ def search(campaign: Campaign, is_lost: bool) -> tuple[Found | None, BoardError 
         if not (moving or is_restored):
             return None, None
         here, last_posts, known = tx.address, tx.recent_posts(), {place.url for place in tx.progress.places}
-        titles = [tx.place.title, *([moving.title] if moving else [])]
+        title = moving.title if moving else tx.place.title
+        linking = last_posts if is_restored else tx.store.posts(tx.thread, last_of_ours(tx))
         named = _newer(here, _links([post for post in last_posts if is_gms(tx, post)]))
     given = [pasted_address(moving.url)] if moving and moving.url else []
-    candidates = given or [*named, *_newer(here, [*_listed(campaign, here, titles), *_links(last_posts)])]
+    candidates = given or [*named, *_listed(campaign, here, title), *_newer(here, _links(linking))]
     found, others, unread = list[Found](), list[str](), dict[str, BoardError]()
     for address in [each for each in dict.fromkeys(candidates) if each.url not in known][:_MOST_CANDIDATES]:
         try:
@@ -101,11 +104,13 @@ def search(campaign: Campaign, is_lost: bool) -> tuple[Found | None, BoardError 
     return chosen, None if chosen else next(iter(unread.values()), None)
 
 
-def _listed(campaign: Campaign, here: Address, titles: list[str]) -> list[Address]:
+def _listed(campaign: Campaign, here: Address, title: str) -> list[Address]:
+    """The likeliest first."""
+    titles: dict[Address, str] = {}
     with suppress(BoardError):  # not every board serves its list
-        listings = campaign.home.client().threads(here)
-        return [row.address for row in listings if any(may_follow(row.title, title) for title in titles)]
-    return []
+        titles = {row.address: row.title for row in campaign.home.client().threads(here)}
+    scores = {each: likeness(titles[each], title) + (titles[each] == title) for each in _newer(here, titles)}
+    return sorted((each for each in scores if scores[each] >= _ALIKE), key=lambda each: -scores[each])
 
 
 def _links(posts: list[Post]) -> Iterator[Address]:

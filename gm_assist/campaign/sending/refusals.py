@@ -1,5 +1,7 @@
 """What a board said to a post, and the step that follows from it."""
 
+from dataclasses import replace
+
 from gm_assist.boards.exchange import Sent
 from gm_assist.boards.limits import tightened
 from gm_assist.campaign.drafting.next_thread import next_title
@@ -11,6 +13,7 @@ from gm_assist.messages import UserError, message
 
 MOST_WAITS = 2  # some boards ban a host that keeps trying
 LONGEST_WAIT = 600  # seconds
+_LONGEST_INTERVAL = 120  # seconds; a longer wait is a penalty, and no rule for every post
 _SPELLINGS = 2  # after the plain one; the last has a space after every character
 _EXPLAINED = {
     "human": "needs_a_person",
@@ -30,6 +33,9 @@ def interval(tx: Transaction) -> float:
 
 
 def rest_after(tx: Transaction, sent: Sent) -> None:
+    limits = tx.place.limits
+    if sent.about == "interval" and (limits.interval or 0) < (sent.wait or 0) <= _LONGEST_INTERVAL:
+        tx.place.limits = replace(limits, interval=sent.wait)
     stated = sent.wait + 1 if sent.wait else 0  # boards round the wait down
     tx.progress.pace.next_post = tx.now + max(interval(tx), stated)
 
