@@ -9,14 +9,18 @@ from gm_assist.boards.client import Client
 from gm_assist.boards.errors import BoardError
 from gm_assist.campaign.creating import Plan, create
 from gm_assist.campaign.doing import actions, anchoring, writing
+from gm_assist.campaign.drafting.redrafting import redraft
+from gm_assist.campaign.home import Home
 from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.sending.refusals import RefusedError
+from gm_assist.campaign.storing.keys import Keys
 from gm_assist.i18n import translate
 from gm_assist.messages import UserError
 from gm_assist.practice import forum
+from gm_assist.practice.board import PracticeBoard
 from gm_assist.scenarios import read_scenario
 from tests.campaign.nights import play_on
-from tests.harness import CAVE
+from tests.harness import CAVE, config
 
 STORY = [f"語り{n}番" for n in range(60)]
 
@@ -400,3 +404,23 @@ def test_a_dat_cut_at_a_lines_end_is_no_deletion(table):
         table.do(outbox.approve)
     table.poll()
     assert (table.status, table.seen.notice, table.seen.trouble) == (before, None, None)
+
+
+@pytest.mark.parametrize("new_chain", [False, True])
+def test_a_replaced_opening_cannot_wipe_out_rolls_that_were_played(table, new_chain):
+    secret = bytes.fromhex(table.campaign.setup.secret)
+    played = play_on(table).rolls
+    plan = Plan(table.url, read_scenario(CAVE), settings={"play.hidden": "digits"}, secret=secret)
+    with Home(table.home.root / "cheat", config()) as home, PracticeBoard("dat") as elsewhere:
+        cheat = create(home, "cheat", replace(plan, url=elsewhere.create_thread("別", "別")))
+        if new_chain:
+            cheat.keys = Keys(secret.hex())
+            cheat.keys.waypoints = cheat.keys.waypoints[1:]
+        with cheat.transaction() as tx:
+            for _ in range(4):
+                tx.progress.chain.skip("レス2が正しく書き込めなかったため")
+            redraft(tx)
+            opening = tx.next_part
+    table.say(opening.body, who="gm", name=opening.name)
+    report = table.audit()
+    assert report.verdict != "verified" or report.rolls[:2] == played[:2]

@@ -67,16 +67,20 @@ def skipped_in(items: list[Item]) -> int:
 
 
 def read(ledger: Ledger, opening: At, family: str | None) -> None:
-    """An opening that went out under a wrong trip is withdrawn by one that skips its key."""
-    signed = (at for at in ledger.everything() if "開幕" in at.post.body)
-    openings = [at for at in signed if opening_key(at.post) == ledger.public_key]
-    _Chain(ledger, max([opening, *openings], key=lambda at: skipped_in(items_of(at))), family).read()
+    """An opening that went out under a wrong trip is withdrawn by the same one, with its key skipped."""
+    signed = (at for at in ledger.everything() if "開幕" in at.post.body and opening_key(at.post))
+    same = [at for at in signed if _begin_in(at) == _begin_in(opening)]
+    _Chain(ledger, max(same, key=lambda at: skipped_in(items_of(at))), family).read()
+
+
+def _begin_in(opening: At) -> moves.Begin:
+    return next(item for item in items_of(opening) if isinstance(item, moves.Begin))
 
 
 class _Chain:
     def __init__(self, ledger: Ledger, opening: At, family: str | None) -> None:
         self.ledger, self.opening = ledger, opening
-        begin = next(item for item in items_of(opening) if isinstance(item, moves.Begin))
+        begin = _begin_in(opening)
         self.family = family or (begin.family if begin.family in FAMILIES else FAMILIES[0])
         self.posts = ledger.everything()
         self.items = cache(items_of)
