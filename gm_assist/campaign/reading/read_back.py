@@ -12,7 +12,6 @@ from gm_assist.campaign.storing.models import Part, note
 from gm_assist.campaign.storing.store import sign_of
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import Message, UserError, message
-from gm_assist.thread import moves
 from gm_assist.thread.post import Post
 from gm_assist.thread.record.editions import record_1, version_opened
 from gm_assist.thread.record.ledger import At
