@@ -106,4 +106,4 @@ class Sent:
     kind: Verdict
     text: str = ""  # the board's words, without the key
     wait: float | None = None
-    about: str = ""  # the field of `Limits` that was passed, or the name of the broken cookie
+    about: str = ""  # the field of `Limits` that was not kept, or the name of the broken cookie
