@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -33,6 +33,8 @@ class Board(Written):
     post_interval: float = Field(default=10, ge=0, le=3600)
     poll_interval: float = Field(default=5, ge=0.1, le=3600)
     idle_interval: float = Field(default=60, ge=1, le=86400)
+    # For a board that states its limits wrongly, or not at all.
+    limits: dict[Literal["body", "lines", "line_width", "posts"], Annotated[int, Field(ge=10)]] = {}
 
 
 class Console(Written):

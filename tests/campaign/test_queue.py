@@ -1,11 +1,14 @@
 """The evening's prepared pages: each goes out once, in order and unchanged."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
+from gm_assist.boards.limits import Limits
 from gm_assist.campaign import poller
 from gm_assist.campaign.campaign import StaleError
+from gm_assist.campaign.config import Board
 from gm_assist.campaign.doing import queue, writing
 from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.sending.refusals import RefusedError
@@ -42,7 +45,7 @@ def test_one_approval_sends_one_page_and_a_run_keeps_its_pace(stage):
     run(stage, 40)
     assert_posted_once(stage, pages)
     times = [post.time.timestamp() for post in stage.posts[-4:]]
-    assert [round(b - a) for a, b in zip(times, times[1:], strict=False)] == [40] * 3
+    assert [round(b - a) for a, b in pairwise(times)] == [40] * 3
     assert (stage.seen.phase, stage.seen.run) == ("idle", None)
 
 
@@ -108,6 +111,24 @@ def test_a_run_stops_at_a_page_that_cannot_go_out_and_says_why(stage):
     run(stage)
     assert (out(stage), stage.seen.run) == ([0], None)
     assert "over the board's limit" in stage.seen.draft.remarks[0].note["en"]
+
+
+def test_the_gm_can_raise_a_limit_that_the_board_does_not_state_and_a_refusal_lowers_it(sit):
+    table = sit(scenario="free", settings={"play.record": "none"}, limits=Limits(4096, 40))
+    with table.campaign.transaction() as tx:
+        tx.place.limits = Limits()
+    picture, story = "\n".join([panel(0)] * 8), [f"語り{n}番" for n in range(50)]
+    load(table, [picture, "\n".join(story)])
+    table.until(lambda seen: seen.draft.page)
+    assert "config.toml" in table.seen.draft.remarks[0].note["en"]
+    board = Board(post_interval=0, limits={"lines": 60, "body": 4096})
+    table.reopen(table.home.config.model_copy(update={"board": board}))
+    table.approve()
+    assert table.posts[-1].body == picture
+    with pytest.raises(RefusedError, match="too_long"):
+        table.approve()
+    table.approve()
+    assert "\n".join(post.body for post in table.posts[-2:]).split("\n") == story
 
 
 def test_a_run_gives_way_to_the_games_result(sit, hurry):

@@ -1,7 +1,9 @@
 """The draft is worked out afresh whenever anything changes, and the GM's edits are carried over."""
 
 import re
+from dataclasses import replace
 from textwrap import wrap
+from typing import Any
 
 from gm_assist.boards.limits import body_size
 from gm_assist.campaign.drafting.checking import Checked, record_lines, remark
@@ -19,7 +21,7 @@ from gm_assist.thread.text import fold
 
 
 def made_for(tx: Transaction) -> str:
-    return tx.config.gm.model_dump_json() + tx.campaign.templates.stamp()
+    return tx.config.gm.model_dump_json() + str(tx.config.board.limits) + tx.campaign.templates.stamp()
 
 
 def redraft(tx: Transaction) -> None:
@@ -29,6 +31,7 @@ def redraft(tx: Transaction) -> None:
     if any(part.state == "seen" for part in old.parts):
         _keep_remainder(old)
     _skip_leaked_keys(tx)
+    _take_given_limits(tx)
     moving, asks = progress.moving, live_asks(tx)
     if moving and not (moving.by_choice or moving.request):
         progress.moving = None
@@ -56,6 +59,13 @@ def _keep_remainder(draft: Draft) -> None:
     )
     draft.entries = [entry for at, entry in enumerate(draft.entries) if at not in entries]
     draft.parts = []
+
+
+def _take_given_limits(tx: Transaction) -> None:
+    """Only as they change, so that a refusal can still lower one that is too high."""
+    given: dict[Any, Any] = tx.config.board.limits
+    if given != tx.progress.given_limits:
+        tx.place.limits, tx.progress.given_limits = replace(tx.place.limits, **given), dict(given)
 
 
 def _skip_leaked_keys(tx: Transaction) -> None:

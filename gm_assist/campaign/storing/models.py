@@ -277,6 +277,7 @@ class Progress(Stored):
     standing: Standing = "playing"
     behind: Note = {}  # why, while that is the standing
     places: list[Place]
+    given_limits: dict[str, int] = {}  # the GM's, as last taken from their settings
     moving: Moving | None = None
     offered: list[str] = []  # threads that may be the next
     chain: Chain = Field(default_factory=Chain)
