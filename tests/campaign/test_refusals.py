@@ -5,17 +5,22 @@ from dataclasses import replace
 
 import pytest
 
+from gm_assist.boards.client import Client
 from gm_assist.boards.errors import BoardError
 from gm_assist.campaign.creating import Plan, create
 from gm_assist.campaign.doing import actions, anchoring, writing
+from gm_assist.campaign.drafting.redrafting import redraft
+from gm_assist.campaign.home import Home
 from gm_assist.campaign.sending import outbox
 from gm_assist.campaign.sending.refusals import RefusedError
+from gm_assist.campaign.storing.keys import Keys
 from gm_assist.i18n import translate
 from gm_assist.messages import UserError
 from gm_assist.practice import forum
+from gm_assist.practice.board import PracticeBoard
 from gm_assist.scenarios import read_scenario
 from tests.campaign.nights import play_on
-from tests.harness import CAVE
+from tests.harness import CAVE, config
 
 STORY = [f"語り{n}番" for n in range(60)]
 
@@ -91,6 +96,20 @@ def test_a_reader_is_asked_to_start_the_next_thread_and_theirs_is_offered(sit, p
     assert table.status["rolls"][0]["value"] == 5
     table.board.habits.thread_quota = 0
     play_on(table)
+
+
+def test_other_peoples_threads_are_not_offered(sit):
+    table = sit(thread_quota=5)
+    table.approve()
+    old, other = table.url, table.board.create_thread("【安価】勇者の冒険 その2", "別のスレ", who="b")
+    table.board.post(old, f"こっちも面白いぞ {other}")
+    writing.write(table.campaign, "あとで読みます")
+    table.approve()
+    table.do(actions.move_thread)
+    refused(table, "thread_quota")
+    table.approve()
+    table.poll()
+    assert [option.label for option in table.seen.decision.options] == ["look", "retry"]
 
 
 def test_a_readers_thread_is_offered_before_the_request_is_out(sit):
@@ -184,7 +203,16 @@ def test_eddist_takes_the_opening_after_its_code_and_its_waits(sit, hurry):
     assert table.audit().verdict == "verified"
 
 
-@pytest.mark.parametrize("limit", [{"lines": 14}, {"body": 900}, {"line_width": 125}])
+def test_a_wait_that_was_stated_once_is_kept_from_then_on(sit, hurry, monkeypatch):
+    table, verdicts, send = hurry(sit(eddist=True, interval=15)), [], Client.send
+    monkeypatch.setattr(Client, "send", lambda *a: verdicts.append(sent := send(*a)) or sent)
+    writing.write(table.campaign, "\n".join(STORY * 2))
+    table.approve()
+    assert len(verdicts) >= 5
+    assert [sent.kind for sent in verdicts if sent.kind != "posted"] == ["wait"]
+
+
+@pytest.mark.parametrize("limit", [{"lines": 14}, {"body": 900}])
 def test_a_limit_lower_than_stated_is_learnt_from_the_refusals(sit, limit):
     table, refusals = sit(scenario="castle"), 0
     table.board._forum.limits = replace(table.board._forum.limits, **limit)
@@ -196,6 +224,16 @@ def test_a_limit_lower_than_stated_is_learnt_from_the_refusals(sit, limit):
             refusals += 1
     assert 1 <= refusals <= 4
     assert table.audit().verdict == "verified"
+
+
+def test_a_line_too_wide_for_an_unstated_limit_is_named(table):
+    table.board._forum.limits = replace(table.board._forum.limits, line_width=180)
+    writing.write(table.campaign, "前置き\n" + "長" * 100)
+    refused(table, "too_long_for_board")
+    (problem,) = table.seen.draft.remarks
+    assert (problem.first, "Break it in two" in problem.note["en"]) == (2, True)
+    writing.edit(table.campaign, "\n".join(["長" * 50] * 2), table.seen.draft.text)
+    play_on(table)
 
 
 def test_a_broken_cookie_is_dropped_and_the_post_goes_once(sit):
@@ -366,3 +404,23 @@ def test_a_dat_cut_at_a_lines_end_is_no_deletion(table):
         table.do(outbox.approve)
     table.poll()
     assert (table.status, table.seen.notice, table.seen.trouble) == (before, None, None)
+
+
+@pytest.mark.parametrize("new_chain", [False, True])
+def test_a_replaced_opening_cannot_wipe_out_rolls_that_were_played(table, new_chain):
+    secret = bytes.fromhex(table.campaign.setup.secret)
+    played = play_on(table).rolls
+    plan = Plan(table.url, read_scenario(CAVE), settings={"play.hidden": "digits"}, secret=secret)
+    with Home(table.home.root / "cheat", config()) as home, PracticeBoard("dat") as elsewhere:
+        cheat = create(home, "cheat", replace(plan, url=elsewhere.create_thread("別", "別")))
+        if new_chain:
+            cheat.keys = Keys(secret.hex())
+            cheat.keys.waypoints = cheat.keys.waypoints[1:]
+        with cheat.transaction() as tx:
+            for _ in range(4):
+                tx.progress.chain.skip("レス2が正しく書き込めなかったため")
+            redraft(tx)
+            opening = tx.next_part
+    table.say(opening.body, who="gm", name=opening.name)
+    report = table.audit()
+    assert report.verdict != "verified" or report.rolls[:2] == played[:2]

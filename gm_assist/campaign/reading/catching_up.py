@@ -1,12 +1,12 @@
 """The thread has posts of ours that are not the draft, as after a restore. The thread is what counts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gm_assist.campaign.drafting.closing import answer_of, live_asks, verdict_of
 from gm_assist.campaign.drafting.merging import lines_of
 from gm_assist.campaign.reading.publishing import Landing, enter
-from gm_assist.campaign.reading.recognising import by_key, gist, next_in_record_1
+from gm_assist.campaign.reading.recognising import gist, next_by_key, next_in_record_1
 from gm_assist.campaign.storing.models import Chain, Draft, Drafted, Own, Verdict, note
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.messages import message
@@ -17,7 +17,6 @@ from gm_assist.thread.own_asks import recovered
 from gm_assist.thread.post import Post
 from gm_assist.thread.record.editions import record_1
 from gm_assist.thread.record.ledger import At
-from gm_assist.thread.record.v2.chain import items_of, skipped_in
 from gm_assist.thread.record.v2.grammar import Checkpoint, Skipped, read_post
 from gm_assist.thread.record.v2.signing import signed_form, with_post
 from gm_assist.thread.referee import Outcome
@@ -39,7 +38,7 @@ class CatchUp:
         try:
             if tx.progress.earlier and not tx.progress.earlier.frozen:
                 self._follow_record_1()
-            while found := self._next():
+            while found := next_by_key(tx, self.posts):
                 self._follow(*found)
         finally:
             if self.taken:
@@ -63,14 +62,6 @@ class CatchUp:
         ]
         self._play(found)
         earlier.posted, earlier.link = posted, link
-
-    def _next(self) -> tuple[int, Post, bool] | None:
-        """A later post may have disowned the ones before it."""
-        due = self.tx.progress.chain.used + 1
-        for number, (post, side) in sorted(by_key(self.tx, self.posts).items(), reverse=True):
-            if number - skipped_in(items_of(At(0, post))) <= due:
-                return number, post, side
-        return None
 
     def _follow(self, number: int, post: Post, side: bool) -> None:
         tx, chain, at = self.tx, self.tx.progress.chain, At(self.tx.thread, post)
@@ -169,18 +160,3 @@ class CatchUp:
         )
         tx.progress.draft, tx.progress.pace.run = Draft(), None
         tx.progress.serial += 1
-
-
-def drop_posted_pages(tx: Transaction, posts: Sequence[Post]) -> Iterator[Post]:
-    """A page is out if one post has all its lines, bar those whose dice or placeholders were filled in."""
-    holders: dict[str, set[int]] = {}
-    for index, post in enumerate(posts):
-        for line in post.body.split("\n"):
-            holders.setdefault(gist(line), set()).add(index)
-    free = set(range(len(posts)))
-    for page in tx.store.pages():
-        lines = {gist(line) for line in lines_of(page.text) if not set(line) & set("【{｛")} - {""}
-        if lines and (found := free.intersection(*(holders.get(line, ()) for line in lines))):
-            free.remove(min(found))
-            tx.store.drop_page(page.id)
-            yield posts[min(found)]
