@@ -1,4 +1,4 @@
-"""A later release, with other rules, wording and reader, against what this one and the last have published."""
+"""A later release, with other rules, wording and reader, against what has been published."""
 
 import inspect
 import re
@@ -18,7 +18,7 @@ from gm_assist.thread.reading import Reading
 from gm_assist.thread.text import fold
 from gm_assist.wording import SETS, shipped
 from tests.audit import test_spoiled
-from tests.audit.conftest import busy, free, old, quick  # noqa: F401
+from tests.audit.played import busy, free, old, quick  # noqa: F401
 from tests.fixtures.test_frozen import back_on_a_board, each, home, opened, saved  # noqa: F401
 from tests.harness import codes, explained, table_at
 

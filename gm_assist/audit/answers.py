@@ -193,9 +193,11 @@ class Answers:
         self.campaign.find("notice", what, self.closed.at)
 
     def passed_over(self) -> Message:
-        """What the ask would have given, had it stood."""
+        """What each valid reply would have given."""
         resolution = self.case.resolution
-        others = list(resolution.counted)
+        short = (post for post, why in resolution.skipped if why.key == "anchors.skip_not_target")
+        others = [(post, value) for post in short if (value := self.case.read(post).value) is not None]
+        others += resolution.counted
         if resolution.pending:
             others += [(resolution.pending[0], value) for value in resolution.pending[1].candidates]
         return self._outcomes(others)

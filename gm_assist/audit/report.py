@@ -81,14 +81,15 @@ class Report:
         codes = {finding.code for finding in self.findings if finding.severity == "warning"}
         if self.verdict == "unverifiable" and codes & _SIGNS_OF_EDITING:
             return Message("audit.means_altered", {})
-        has_nothing = self.verdict == "verified" and not self.signed and not self.rolls
-        return Message("audit.means_nothing" if has_nothing else f"audit.means_{self.verdict}", {})
+        return Message(f"audit.means_{self.verdict}", {})
 
     @property
     def checked(self) -> Message:
         """Only what was really checked."""
         if any(finding.code == "opening_missing" for finding in self.findings):
             return Message("audit.scope_nothing", {})
+        if not (self.signed or self.rolls):
+            return Message("audit.scope_no_rolls", {})
         return Message(f"audit.scope_{self.scope}", {})
 
     @property

@@ -87,7 +87,7 @@ def test_any_line_of_the_record_left_out(eventful):
     for post in eventful.gm_posts:
         for line in re.findall(r"(?m)^(?:※(?!(?:終幕の)?署名)|.*>>\d|.*は《|【.*】.*↓.*\Z).*", post.body):
             report = eventful.audit(eventful.changed(post, body=post.body.replace(line, "")))
-            is_story = line.startswith("【") and "※安価" in post.body
+            is_story = line.startswith("【") and "※安価【" in post.body
             assert (report.verdict == "verified") == is_story, line
 
 

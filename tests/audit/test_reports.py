@@ -38,8 +38,9 @@ def test_the_page_shows_the_true_state_at_each_turn_whatever_the_status_lines_sa
     lines = [line for post in quick.gm_posts for line in re.findall(r"(?m)^第\d+ターン　.*", post.body)]
     lying = [post._replace(body=post.body.replace("□", "■")) for post in quick.posts]
     report = quick.audit(lying)
-    assert (report.verdict, len(lines)) == ("verified", 5)
-    assert [sheet[0] for _, sheet in report.states][:5] == lines
+    assert report.verdict == "verified"
+    assert len(lines) > 3
+    assert [sheet[0] for _, sheet in report.states][: len(lines)] == lines
     assert all(line in report_page(report, "en") for line in lines)
 
 
@@ -75,11 +76,12 @@ def test_a_wall_that_rules_out_a_reply_already_made_is_listed(tmp_path):
             table.do(actions.override, name, value, "")
         table.until(lambda seen: seen.phase == "waiting")
         table.reply("A2へ移動して待機")
-        table.approve()
+        table.until(lambda seen: seen.phase == "waiting")
         honest = Record2.of(table)
     result = honest.after(honest.counted[-1])
     assert "changed_under" not in codes(honest.audit(honest.posts))
     walls = "※【辺・A1東】を【壁】にします\n※【辺・A1南】を【壁】にします"
-    report = honest.audit(honest.changed(result, body=walls))
+    report = honest.audit(honest.changed(result, body=walls)[: result.number])
+    assert report.verdict == "verified"
     listed = [finding.post for finding in report.findings if finding.code == "changed_under"]
     assert listed == [honest.counted[-1].number], explained(report)

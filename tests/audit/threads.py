@@ -20,8 +20,9 @@ from gm_assist.thread.trips import trip
 from tests.harness import config, explained
 
 FROZEN = Path(__file__).parents[1] / "fixtures" / "v1"
+# But for the version of the record: a later one is refused, which has a test of its own.
 FIELD = re.compile(
-    r"[0-9A-Za-z][0-9A-Za-z+/]*|成功(?!率)|失敗|[≦＞](?= \d+[ 　])|(?<=[【《])[^】》]+|(?<=「)[^」]+"
+    r"(?<!記録)[0-9A-Za-z][0-9A-Za-z+/]*|成功(?!率)|失敗|[≦＞](?= \d+[ 　])|(?<=[【《])[^】》]+|(?<=「)[^」]+"
 )
 SWAPS = {"成功": "失敗", "失敗": "成功", "≦": "＞", "＞": "≦"}
 

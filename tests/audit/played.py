@@ -1,0 +1,118 @@
+"""Each thread is played once, whichever modules import its fixture."""
+
+from functools import cache
+
+import pytest
+
+from gm_assist.campaign.doing import actions, anchoring
+from gm_assist.campaign.doing.one_offs import one_off
+from gm_assist.campaign.doing.revising import revise
+from gm_assist.campaign.doing.writing import write
+from gm_assist.scenarios import read_scenario, with_settings
+from tests.audit.threads import Record1, Record2
+from tests.harness import CAVE, table_at
+
+
+def played(folder, protocol, pace):
+    settings = {"play.pace": pace, "areas[0].length": "7", "rules.check_rate": "55"}
+    with table_at(folder, protocol, seed=3, settings=settings) as table:
+        table.approve()
+        table.reply("ksk", "おお", "21")
+        table.finish()
+        return Record2.of(table)
+
+
+@pytest.fixture(scope="session")
+@cache
+def quick(tmp_path_factory):
+    return played(tmp_path_factory.mktemp("quick"), "dat", "quick")
+
+
+@pytest.fixture(scope="session")
+@cache
+def classic(tmp_path_factory):
+    return played(tmp_path_factory.mktemp("classic"), "shitaraba", "classic")
+
+
+@pytest.fixture(scope="session")
+@cache
+def old(tmp_path_factory):
+    return Record1.frozen("dungeon-half", tmp_path_factory.mktemp("old"))
+
+
+@pytest.fixture(scope="session")
+@cache
+def old_satasupe(tmp_path_factory):
+    return Record1.frozen("satasupe-finished", tmp_path_factory.mktemp("old"))
+
+
+@pytest.fixture(scope="session")
+@cache
+def satasupe(tmp_path_factory):
+    with table_at(tmp_path_factory.mktemp("satasupe"), scenario="satasupe") as table:
+        table.finish()
+        return Record2.of(table)
+
+
+def waiting(seen):
+    return seen.phase == "waiting"
+
+
+@pytest.fixture(scope="session")
+@cache
+def busy(tmp_path_factory):
+    """Every kind of intervention, on a board whose trips cover only the start of a key."""
+    with table_at(tmp_path_factory.mktemp("busy"), "shitaraba", seed=3) as table:
+        table.approve()
+        table.do(one_off, "判定", "景気づけ", "50")
+        table.approve()
+        table.reply("おお", "30か70")
+        table.decide("70")
+        table.approve()
+        table.reply("21")
+        table.do(actions.override, "進行度", "1", "数え間違い")
+        table.approve()
+        table.do(actions.undo, "やはり戻す")
+        table.approve()
+        table.do(anchoring.set_anchor, "↓2")
+        table.approve()
+        table.reply("11")
+        table.do(anchoring.set_anchor, "↓1")
+        table.approve()
+        table.reply("12")
+        table.do(actions.pause)
+        table.approve()
+        table.decide()
+        table.do(
+            revise, with_settings(read_scenario(CAVE), {"rules.check_rate": "80"}), reason="難しすぎたため"
+        )
+        table.until(waiting)
+        table.finish()
+        return Record2.of(table)
+
+
+EVENING = [
+    ("どちらへ？\n1. 灯台\n2. 酒場\n↓1～3で多数決", ["1", "2", "1"]),
+    ("【点火】成功率65％　↓1　1～100", ["ksk", "14"]),
+    ("猫の名前は？　↓1", ["タマ"]),
+    ("猫の機嫌【1D100】\n\n猫の年齢は？　↓1　1～20", ["7"]),
+    ("扉を破れるか　↓1のコンマ\n01-50 だめ\n51-00 開いた", ["えい"]),
+]
+
+
+@pytest.fixture(scope="session")
+@cache
+def free(tmp_path_factory):
+    with table_at(tmp_path_factory.mktemp("free"), scenario="free") as table:
+        table.approve()
+        for text, replies in EVENING:
+            write(table.campaign, text)
+            table.approve()
+            table.reply(*replies)
+            table.approve()
+        table.do(one_off, "ダイス", "威力", "2D6+1")
+        table.approve()
+        table.reply("40")
+        table.do(actions.pause)
+        table.approve()
+        return Record2.of(table)
