@@ -5,16 +5,10 @@ from typing import Any
 
 from flask import request
 
+from gm_assist.campaign.doing.revising import current_scenario
 from gm_assist.console.web import beside, home, t, typed, uploads
 from gm_assist.messages import UserError
-from gm_assist.scenarios import (
-    bundled,
-    parse_scenario,
-    read_saved,
-    read_scenario,
-    saved_scenarios,
-    with_settings,
-)
+from gm_assist.scenarios import bundled, parse_scenario, read_saved, read_scenario, saved_scenarios
 
 UPLOAD = "upload:"
 OF_CAMPAIGN = "campaign:"
@@ -22,27 +16,30 @@ SAVED_ONE = "saved:"
 
 
 @cache
-def bundled_titles(game: str | None = None) -> dict[str, str]:
+def bundled_titles(*games: str) -> dict[str, str]:
     """The default first."""
     found = {name: read_scenario(name) for name in sorted(bundled(), key=lambda name: name != "castle")}
     return {
-        name: data["title"] for name, data in found.items() if game in (None, data.get("game", "dungeon"))
+        name: data["title"]
+        for name, data in found.items()
+        if not games or data.get("game", "dungeon") in games
     }
 
 
-def titles(game: str | None = None) -> dict[str, str]:
+def titles(*games: str) -> dict[str, str]:
     """Of the bundled and the saved scenarios. The one that the page's address names comes first."""
-    found = bundled_titles(game) | {
+    found = bundled_titles(*games) | {
         SAVED_ONE + each.name: t("editor.saved_one", title=each.title, name=each.name)
         for each in saved_scenarios(home().root)
-        if not each.unreadable and game in (None, each.game)
+        if not each.unreadable and (not games or each.game in games)
     }
     return dict(sorted(found.items(), key=lambda pair: pair[0] != request.args.get("scenario")))
 
 
 def campaign_scenario(name: str) -> dict[str, Any]:
-    setup = home().open(name).setup
-    return with_settings(setup.scenario, setup.settings)
+    """As it is now played, with the campaign's settings in it."""
+    with home().open(name).transaction() as tx:
+        return tx.campaign.library.as_played(current_scenario(tx))
 
 
 def scenario_field() -> str:

@@ -1,5 +1,7 @@
 """What the GM may do unasked, from the play page."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, request
 
 from gm_assist.campaign.doing import actions, anchoring, one_offs, writing
@@ -8,7 +10,6 @@ from gm_assist.campaign.view import view
 from gm_assist.console.web import Answer, beside, home, shown, typed, whole
 from gm_assist.messages import UserError
 from gm_assist.thread.anchors import explain, parse_anchor
-from gm_assist.thread.interruptions import BATTLE
 from gm_assist.thread.text import one_line
 
 pages = Blueprint("tools", __name__, url_prefix="/c/<name>")
@@ -34,17 +35,17 @@ def _ask() -> int:
     return whole("ask") if typed("ask") else 0
 
 
-_ABOUT_AN_ASK = {
+_ABOUT_AN_ASK: dict[str, Callable[..., None]] = {
     "nudge": anchoring.nudge,
     "close": anchoring.close_anchor,
-    "reanchor": lambda campaign, serial, ask: anchoring.set_anchor(campaign, serial, ask=ask),
+    "reanchor": anchoring.set_anchor,
     "cancel": anchoring.cancel,
 }
 
 
 @pages.post(f"/<any({', '.join(_ABOUT_AN_ASK)}):action>")
 def about_an_ask(name: str, action: str) -> Answer:
-    _ABOUT_AN_ASK[action](home().open(name), whole("serial"), _ask())  # type: ignore[operator]
+    _ABOUT_AN_ASK[action](home().open(name), whole("serial"), ask=_ask())
     return {}
 
 
@@ -80,7 +81,7 @@ def one_off(name: str) -> Answer:
     campaign, sort = home().open(name), typed("sort")
     with beside("subject"):
         subject = one_line(typed("subject"), 60)
-    with beside("subject" if sort == BATTLE else "detail"):
+    with beside("detail"):
         one_offs.one_off(campaign, whole("serial"), sort, subject, typed("detail"))
     if typed("anchor") in VOTES:
         anchoring.set_anchor(campaign, view(campaign).serial, typed("anchor"))

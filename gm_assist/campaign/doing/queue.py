@@ -38,7 +38,7 @@ def _page(text: str) -> Page:
 
 
 def add(tx: Transaction, texts: Sequence[str], strict: bool = False, at: int | None = None) -> None:
-    """Last, or with `at` pages ahead of them. With `strict`, a page that could not go out refuses them all."""
+    """Last, or with `at` pages ahead of them. With `strict`, one that cannot go out refuses all."""
     if tx.store.count_pages() + len(texts) > MOST_QUEUED:
         raise UserError("queue.full", most=MOST_QUEUED)
     order = [] if at is None else [page.id for page in tx.store.pages()]
@@ -66,6 +66,14 @@ def change(tx: Transaction, id: int, text: str, option: str) -> None:
     if not (text := typed(text)).strip():
         raise UserError("campaign.empty_draft")
     page.text, page.option, page.unused = text, option.strip(), False
+    tx.store.save_page(page)
+    redraft(tx)
+
+
+def correct(tx: Transaction, id: int, key: str, reading: str) -> None:
+    """Say beforehand what some lines of a page ask. An empty `reading` takes that back."""
+    page = _free(tx, id)
+    page.corrections = {k: v for k, v in (page.corrections | {key: reading}).items() if v}
     tx.store.save_page(page)
     redraft(tx)
 
