@@ -1,6 +1,8 @@
 """Each thread is played once, whichever modules import its fixture."""
 
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -13,6 +15,19 @@ from tests.audit.threads import Record1, Record2
 from tests.harness import CAVE, table_at
 
 
+def once(play):
+    @pytest.fixture(name=play.__name__)
+    def fixture():
+        return played_once()
+
+    @cache
+    def played_once():
+        with TemporaryDirectory() as folder:
+            return play(Path(folder))
+
+    return fixture
+
+
 def played(folder, protocol, pace):
     settings = {"play.pace": pace, "areas[0].length": "7", "rules.check_rate": "55"}
     with table_at(folder, protocol, seed=3, settings=settings) as table:
@@ -22,34 +37,29 @@ def played(folder, protocol, pace):
         return Record2.of(table)
 
 
-@pytest.fixture(scope="session")
-@cache
-def quick(tmp_path_factory):
-    return played(tmp_path_factory.mktemp("quick"), "dat", "quick")
+@once
+def quick(folder):
+    return played(folder, "dat", "quick")
 
 
-@pytest.fixture(scope="session")
-@cache
-def classic(tmp_path_factory):
-    return played(tmp_path_factory.mktemp("classic"), "shitaraba", "classic")
+@once
+def classic(folder):
+    return played(folder, "shitaraba", "classic")
 
 
-@pytest.fixture(scope="session")
-@cache
-def old(tmp_path_factory):
-    return Record1.frozen("dungeon-half", tmp_path_factory.mktemp("old"))
+@once
+def old(folder):
+    return Record1.frozen("dungeon-half", folder)
 
 
-@pytest.fixture(scope="session")
-@cache
-def old_satasupe(tmp_path_factory):
-    return Record1.frozen("satasupe-finished", tmp_path_factory.mktemp("old"))
+@once
+def old_satasupe(folder):
+    return Record1.frozen("satasupe-finished", folder)
 
 
-@pytest.fixture(scope="session")
-@cache
-def satasupe(tmp_path_factory):
-    with table_at(tmp_path_factory.mktemp("satasupe"), scenario="satasupe") as table:
+@once
+def satasupe(folder):
+    with table_at(folder, scenario="satasupe") as table:
         table.finish()
         return Record2.of(table)
 
@@ -58,11 +68,10 @@ def waiting(seen):
     return seen.phase == "waiting"
 
 
-@pytest.fixture(scope="session")
-@cache
-def busy(tmp_path_factory):
+@once
+def busy(folder):
     """Every kind of intervention, on a board whose trips cover only the start of a key."""
-    with table_at(tmp_path_factory.mktemp("busy"), "shitaraba", seed=3) as table:
+    with table_at(folder, "shitaraba", seed=3) as table:
         table.approve()
         table.do(one_off, "判定", "景気づけ", "50")
         table.approve()
@@ -100,10 +109,9 @@ EVENING = [
 ]
 
 
-@pytest.fixture(scope="session")
-@cache
-def free(tmp_path_factory):
-    with table_at(tmp_path_factory.mktemp("free"), scenario="free") as table:
+@once
+def free(folder):
+    with table_at(folder, scenario="free") as table:
         table.approve()
         for text, replies in EVENING:
             write(table.campaign, text)
