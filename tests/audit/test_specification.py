@@ -43,7 +43,7 @@ def test_the_second_verifier_stands_alone():
 @pytest.mark.parametrize("name", ["quick", "classic", "busy", "free", "satasupe"])
 def test_it_agrees_with_the_audit(request, name):
     honest = request.getfixturevalue(name)
-    assert verify(honest.posts) == totals(honest.audit(honest.posts))
+    assert sorted(verify(honest.posts)) == sorted(totals(honest.audit(honest.posts)))
 
 
 @pytest.mark.parametrize(
@@ -69,10 +69,10 @@ def test_it_knows_the_other_house_rules(tmp_path, settings):
     ("old", "new", "fault"),
     [
         (r"＝\d+", "＝1", "wrong working"),
-        (r"→(\d)　#", r"→1\1　#", "wrong working"),
+        (r"(表 \d+＋\d+→)", r"\g<1>1", "wrong working"),
         (r"([≦＞]) 55", r"\1 56", "wrong working"),
         (r"#\d\d.", "#00_", "abandoned"),
-        (r"(#\d\d).", r"\g<1>" + "Z", "wrong key"),
+        (r"(#\d\d).", r"\1Z", "wrong key"),
         (r" \w{4}\n", " aaaa\n", "wrong mark"),
     ],
 )

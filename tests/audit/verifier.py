@@ -145,6 +145,7 @@ def result(line):
     rest = re.sub(P["CITE"], " ", bare.replace(mark[0], ""))
     shown = (f["added"] or f["v"] or f["s"] or f["c"] for f in re.finditer(P["WORKING"], rest))
     value = quotes[0][0] if quotes else next(filter(None, shown), "、".join(said for _, said in cites))
+    value = "100" if value == "00" and not quotes else value
     counted = int("".join(re.findall(r"計(\d+)件", rest)) or sum(int(n) for _, n in tally) or len(cites))
     name = "".join(re.findall(f"{P['TERM']} ?(?:>>|レス|前スレ)", bare)[:1])
     comma = "".join(re.findall(r"\+コンマ(\d+)", rest))
@@ -215,7 +216,8 @@ def game_posts(posts, public, first, length):
         key, side = keys[number], spelt(hashed("2/side", public, keys[number]))
         under = {trip(key, length): key, trip(side, length): side}
         mine = (p for p in posts if p.trip in under and p.number <= shown.get(under[p.trip], shown[key]))
-        assert (post := next(mine, None)), f"game post {number} is missing"
+        post = next(mine, None)
+        assert post, f"game post {number} is missing"
         found.append((post, under[post.trip]))
         number -= 1 + sum(int(item[1]) for item in read(post.body) if item[0] == "skip")
     return found[::-1]
@@ -308,7 +310,8 @@ def verify(posts):
         covered = b64encode(hashed("2/post", covered, *forms)).decode().rstrip("=")
         for item in items:
             if item[0] in ("ask", "own"):
-                assert (name := item[1] * (item[0] == "own")) not in asks, "an ask was abandoned"
+                name = item[1] * (item[0] == "own")
+                assert name not in asks, "an ask was abandoned"
                 asks[name] = item, post, key
             elif item[0] in ("settle", "cancel"):
                 assert item[1] in asks, "nothing was open"

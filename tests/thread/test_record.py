@@ -1,3 +1,5 @@
+from typing import get_args
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,8 +18,10 @@ from gm_assist.thread.record.v2.writing import (
     spell_note,
     spell_own_ask,
     spell_rulings,
+    spell_working,
     wrapped,
 )
+from gm_assist.thread.rolls import Seed
 
 KEY = "37kqMzXwPtRbNvHsLd64"
 RULES = st.builds(
@@ -105,6 +109,14 @@ def test_a_checkpoint_reads_back(mark):
 @pytest.mark.parametrize("ask", OWN_ASKS, ids=lambda ask: ask.subject)
 def test_an_ask_of_the_gms_own_reads_back(ask):
     assert items(spell_own_ask(ask)) == [ask]
+
+
+@pytest.mark.parametrize("chance", get_args(PlayRules.model_fields["chance"].annotation))
+def test_every_sum_reads_back_with_its_value(chance):
+    for value in range(10) if chance == "seconds" else range(1, 101):
+        _, shown = Seed(1, KEY, str(value), (), comma=5).percent(PlayRules(chance=chance), 50)
+        settle, working = items(f">>4　{spell_working(shown)}　{shown.verdict}！　#{KEY} abcd")
+        assert (settle.value, working) == (str(value), shown)
 
 
 def test_a_flood_of_rulings_is_one_line():

@@ -227,7 +227,8 @@ def _result(text: str, thread: int) -> list[Item] | None:
 
 def value_in_working(text: str) -> str:
     values = (found["v"] or found["s"] or found["c"] or found["added"] for found in _WORKING.finditer(text))
-    return next(filter(None, values), "")
+    value = next(filter(None, values), "")
+    return "100" if value == "00" else value
 
 
 def _workings(text: str, on_result: bool = False) -> Iterator[moves.Working]:
