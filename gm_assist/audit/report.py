@@ -93,5 +93,11 @@ class Report:
         return Message(f"audit.scope_{self.scope}", {})
 
     @property
-    def by_severity(self) -> list[Finding]:
-        return sorted(self.findings, key=lambda finding: get_args(Severity).index(finding.severity))
+    def grouped(self) -> list[list[Finding]]:
+        """Those that say the same, together. The gravest come first, then the most particular."""
+        groups: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            groups.setdefault(repr((finding.severity, finding.message)), []).append(finding)
+        return sorted(
+            groups.values(), key=lambda same: (get_args(Severity).index(same[0].severity), len(same))
+        )

@@ -1,11 +1,11 @@
 """Walk the record item by item: each ask, its reveal, and what was derived from it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from gm_assist.audit import signs
 from gm_assist.audit.answers import Answers
 from gm_assist.audit.arithmetic import Arithmetic
 from gm_assist.audit.finding import Campaign
@@ -27,8 +27,6 @@ from gm_assist.thread.settling import Case, identity
 from gm_assist.thread.text import fold
 from gm_assist.thread.trips import FAMILIES, possible_trips
 
-_OWN_DICE = re.compile(r"【[^【】:\n]{0,40}[dD][^【】:\n]{1,40}:[^【】\n]{1,80}】")
-
 
 @dataclass(slots=True)
 class Open:
@@ -41,12 +39,6 @@ class Open:
     across_gap: bool = False
     claimed: set[tuple[str, str]] = field(default_factory=set)  # by later asks
     contested: set[tuple[str, str]] = field(default_factory=set)  # that a later ask could have taken
-
-
-def _is_leaked(key: str, asking: GamePost, waiting: Sequence[Post], reply: At) -> bool:
-    earlier = (post for post in (asking.at.post, *waiting) if post.stamp < reply.post.stamp)
-    is_implied = asking.exposed is not None and asking.exposed.place < reply.place
-    return is_implied or any(key[:8] in post.name + post.mail + post.body for post in earlier)
 
 
 class Walk:
@@ -69,7 +61,7 @@ class Walk:
         self.open: dict[str, Open] = {}
         self.dice: tuple[Arithmetic, GamePost] | None = None
         self.seeds: dict[int, tuple[Seed, AuditedRoll]] = {}
-        self.shifts: list[tuple[int, Answers, Settle]] = []
+        self.settled: list[tuple[Answers, Settle]] = []
         self.undone = self.after_gap = False
         self.last_winner: str | None = None
         self.runoff: tuple[str, ...] = ()
@@ -92,8 +84,8 @@ class Walk:
                     "notice", message("audit.still_open", roll=opened.roll.number), opened.post.at
                 )
         self._report_withdrawn()
-        self._report_renumbering()
-        self._report_own_dice()
+        signs.report_renumbering(self.campaign, self.settled)
+        signs.report_own_dice(self.campaign, self._is_gm)
 
     def _cross_gap(self) -> None:
         self.replay.stop()
@@ -219,7 +211,7 @@ class Walk:
         answers = self._answers(opened, move, post, trusted)
         if isinstance(move, Settle):
             self._settle(move, opened, answers)
-            self._report_left_behind(opened, answers)
+            signs.report_left_behind(answers, self.reach)
         else:
             answers.check_cancelled(move)
             if opened.roll:
@@ -310,7 +302,7 @@ class Walk:
 
     def _settle(self, move: Settle, opened: Open, answers: Answers) -> None:
         found = answers.check(move)
-        self.shifts.append((answers.shift, answers, move))
+        self.settled.append((answers, move))
         winner = answers.case.resolution.winner if len(found) != 1 or move.tally else found[0]
         self.last_winner = winner.id if winner else None
         taken = [answers.at(post) for post in found]
@@ -324,19 +316,10 @@ class Walk:
         seed, is_roll = Seed.of(move, roll.number), opened.ask.kind == "roll"
         roll.value = seed.number if is_roll and seed.number is not None else seed.value
         roll.reply, roll.replied_in = (taken[-1].post.number, taken[-1].thread) if taken else (None, 0)
-        if taken and _is_leaked(seed.key, opened.post, answers.case.window.posts, taken[-1]):
+        if taken and signs.is_leaked(seed.key, opened.post, answers.case.window.posts, taken[-1]):
             self.campaign.find("warning", message("audit.leaked", roll=seed.roll), opened.post.at)
         self.seeds[seed.roll] = seed, roll
         self.dice = Arithmetic(seed, self.play, roll, opened.ask.rates), answers.closed
-
-    def _report_left_behind(self, opened: Open, answers: Answers) -> None:
-        """The GM says where the old thread stops counting, and could stop it above an unlucky reply."""
-        asked, closed = opened.post.at, answers.closed.at
-        if asked.thread < closed.thread:
-            case = replace(answers.case, window=self.reach.window(asked, closed, uncut=True), rulings=())
-            uncut = replace(answers, case=case)
-            if any(self.reach.is_cut_off(uncut.at(post)) for post, _ in case.resolution.counted):
-                self.campaign.find("notice", message("audit.left_behind", others=uncut.passed_over()), closed)
 
     def _report_withdrawn(self) -> None:
         """Skipping an ask's key is one more way of cancelling it."""
@@ -350,20 +333,3 @@ class Walk:
                     others = Answers(self.campaign, case, gone.at, end, False, (), None).passed_over()
                     what = message("audit.withdrawn", number=gone.at.post.number, others=others)
                     self.campaign.find("notice", what, end.at)
-
-    def _report_renumbering(self) -> None:
-        """A removed post moves every later reply alike, until the removal. One that moved alone is suspect.
-
-        A mark shows whether the post stood inside a wait. Without one, it may have, where the shift begins.
-        """
-        shifts = [0, *(shift for shift, _, _ in self.shifts), 0]
-        for at, (shift, answers, move) in enumerate(self.shifts, 1):
-            if shift > shifts[at - 1]:
-                is_harmless = move.mark and shifts[at + 1] >= shift
-                what = message("audit.renumbered", was=move.taken[-1].number)
-                self.campaign.find("notice" if is_harmless else "warning", what, answers.closed.at)
-
-    def _report_own_dice(self) -> None:
-        for at in self.campaign.ledger.everything():
-            if "【" in at.post.body and self._is_gm(at.post) and (dice := _OWN_DICE.findall(at.post.body)):
-                self.campaign.find("notice", message("audit.own_dice", dice="".join(dice[:10])), at)

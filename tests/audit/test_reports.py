@@ -26,6 +26,14 @@ def test_the_headline_says_what_to_conclude(honest):
     assert "neither a pass nor an accusation" in told(honest.audit(honest.without(post)))
 
 
+def test_the_post_at_fault_is_named_ahead_of_all_that_its_checkpoint_covers(quick):
+    post = quick.gm_posts[2]
+    report = quick.audit(quick.changed(post, body=re.sub(r"＝\d+", "＝1", post.body)))
+    assert [finding.post for finding in report.grouped[0]] == [post.number]
+    assert [finding.post for finding in report.grouped[-1]] == [each.number for each in quick.gm_posts[1:]]
+    assert report_page(report, "en").count("is not as the GM signed it") == 1
+
+
 def test_the_summary_claims_only_the_checks_that_were_made(honest):
     assert "by replaying the scenario" in told(honest.audit(honest.posts))
     assert "Without the scenario" in told(honest.audit(honest.posts, replay=False))

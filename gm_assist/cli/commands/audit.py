@@ -78,10 +78,10 @@ def _document(report: "Report") -> dict[str, Any]:
 
 
 def _summarise(report: "Report") -> None:
-    for finding in report.by_severity:
-        thread = f"{finding.thread + 1}-" if len(report.titles) > 1 else ""
-        place = f" >>{thread}{finding.post}" if finding.post else ""
-        echo(f"[{text(message(f'audit.{finding.severity}'))}]{place} {text(finding.message)}")
+    for same in report.grouped:
+        several = len(report.titles) > 1
+        places = "".join(f" >>{f'{f.thread + 1}-' * several}{f.post}" for f in same if f.post)
+        echo(f"[{text(message(f'audit.{same[0].severity}'))}]{places} {text(same[0].message)}")
     verdict = message(f"audit.{report.verdict}")
     say("audit.summary", verdict=verdict, rolls=len(report.rolls), threads=len(report.titles))
     echo(text(report.conclusion))
