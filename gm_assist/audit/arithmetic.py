@@ -6,7 +6,7 @@ from gm_assist.audit.report import AuditedRoll
 from gm_assist.messages import Message, message
 from gm_assist.rules.play import PlayRules
 from gm_assist.thread.moves import Die, Row, Sum
-from gm_assist.thread.record.v2.writing import spell_working
+from gm_assist.thread.record.v2.writing import spell_in_full, spell_working
 from gm_assist.thread.rolls import Seed, Stream
 
 
@@ -56,10 +56,11 @@ class Arithmetic:
 
 
 def _compare(shown: Sum | Row | Die, due: Sum | Row | Die) -> Message | None:
-    def spelt(working: Sum | Row | Die) -> str:
-        return f"{spell_working(working)} {getattr(working, 'verdict', '')}".rstrip()
-
-    return None if shown == due else message("audit.wrong_sum", shown=spelt(shown), due=spelt(due))
+    return (
+        None
+        if shown == due
+        else message("audit.wrong_sum", shown=spell_in_full(shown), due=spell_in_full(due))
+    )
 
 
 def would_give(seed: Seed, play: PlayRules, rates: tuple[int, ...]) -> Message:

@@ -162,8 +162,8 @@ class Walk:
         if ask.seal and (ask.roll < due or (ask.roll > due and not self.after_gap)):
             self.campaign.blame(message("audit.roll_number", roll=ask.roll, due=due), post)
         outcome = self.replay.take(ask, post)
-        keyed = ask.kind == "roll" or ask.seal or anchor.needs_dice(self.play)
-        keyed = keyed or (outcome and outcome.ask and outcome.ask.roll)
+        seeds = outcome and outcome.ask and outcome.ask.roll
+        keyed = ask.kind == "roll" or ask.seal or anchor.needs_dice(self.play) or seeds
         roll = self._new_roll(ask, post.at) if keyed else None
         self.after_gap &= not keyed
         ask, read = self._with_reader(ask, post)

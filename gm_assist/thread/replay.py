@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from gm_assist.messages import UserError, message
 from gm_assist.rules.engine import Decide
 from gm_assist.thread.moves import Begin, Decided, Die, Item, Move, Working
-from gm_assist.thread.record.v2.writing import spell_working
+from gm_assist.thread.record.v2.writing import spell_in_full
 from gm_assist.thread.referee import Outcome, Position, Referee
 
 
@@ -26,7 +26,7 @@ class Replay:
             queue = self._dice if isinstance(item, Die) else self._others
             if item != (due := queue.popleft() if queue else None):
                 raise UserError(
-                    "play.differs", shown=spell_working(item), due=spell_working(due) if due else "-"
+                    "play.differs", shown=spell_in_full(item), due=spell_in_full(due) if due else "-"
                 )
         if not isinstance(item, Move) or self._is_story(item):
             return None
@@ -45,4 +45,4 @@ class Replay:
 
     def expect_no_more(self) -> None:
         for due in (*self._others, *self._dice):
-            raise UserError("play.differs", shown=message("play.nothing_shown"), due=spell_working(due))
+            raise UserError("play.differs", shown=message("play.nothing_shown"), due=spell_in_full(due))

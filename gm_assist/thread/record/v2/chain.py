@@ -126,7 +126,7 @@ class _Chain:
             under.setdefault(at.post.trip, []).append(at)
         numbered = {}
         for number in range(1, len(self.keys)):
-            public, in_time = self.shown_at[self.keys[number]], []
+            public, in_time = self.shown_at[self.keys[number]], list[At]()
             for key in self._pair(number):
                 self.shown_at[key] = limit = min(public, self.shown_at.get(key, public), key=_place)
                 for trip in possible_trips(key, self.family):

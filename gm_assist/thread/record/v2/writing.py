@@ -77,6 +77,11 @@ def spell_working(working: Working) -> str:
             return f"※{working.roll}回目の出目をそのまま使います"
 
 
+def spell_in_full(working: Working) -> str:
+    """For a message, in which two sums may differ only by their verdicts."""
+    return f"{spell_working(working)} {getattr(working, 'verdict', '')}".rstrip()
+
+
 def spell_dice(dice: Sequence[moves.Die]) -> list[str]:
     runs = ((sides, [str(die.face) for die in run]) for sides, run in groupby(dice, lambda die: die.sides))
     return [
