@@ -28,23 +28,32 @@ def once(play):
     return fixture
 
 
-def played(folder, protocol, pace):
-    settings = {"play.pace": pace, "areas[0].length": "7", "rules.check_rate": "55"}
-    with table_at(folder, protocol, seed=3, settings=settings) as table:
+def stopped(table, waits):
+    """Shorter than a whole game, and with a checkpoint at its end all the same."""
+    table.until(lambda seen: seen.phase == "draft" and table.status["waits"] >= waits)
+    table.do(actions.pause)
+    table.approve()
+    return Record2.of(table)
+
+
+@once
+def quick(folder):
+    with table_at(folder, seed=3, settings={"rules.check_rate": "55"}) as table:
         table.approve()
         table.reply("ksk", "おお", "21")
+        for _ in range(2):
+            table.until(waiting)
+            table.reply_for(50)
         table.finish()
         return Record2.of(table)
 
 
 @once
-def quick(folder):
-    return played(folder, "dat", "quick")
-
-
-@once
 def classic(folder):
-    return played(folder, "shitaraba", "classic")
+    with table_at(folder, "shitaraba", seed=3, settings={"play.pace": "classic"}) as table:
+        table.approve()
+        table.reply("ksk", "おお", "21")
+        return stopped(table, 6)
 
 
 @once
@@ -60,8 +69,7 @@ def old_satasupe(folder):
 @once
 def satasupe(folder):
     with table_at(folder, scenario="satasupe") as table:
-        table.finish()
-        return Record2.of(table)
+        return stopped(table, 8)
 
 
 def waiting(seen):

@@ -250,6 +250,16 @@ def test_skipping_a_roll_that_was_played_out_fails(opened):
     assert codes(report, "error") == ["skipped_roll"]
 
 
+def test_only_another_opening_withdraws_the_opening(opened):
+    key, first = opened.keys.key, opened.posts[-1]
+    skip = "※直前の酉を1つ飛ばします\n"
+    assert "abandoned" in codes(opened.audit(opened.then((skip + ASK, key(2))).posts))
+    (signed,) = opened.resigned([first._replace(body=skip + first.body)])
+    again = opened.then((signed.body, key(2)))
+    settled = with_result(again.then(("20", None)), again.posts[-1], key(2), key(3))
+    assert_verified(opened.audit(settled.changed(first, trip=None), replay=False))
+
+
 def test_deleting_an_ask_and_skipping_its_key(opened):
     key = opened.keys.key
     settled = with_result(opened.then(("20", None)), opened.posts[-1], key(1), key(2))

@@ -164,7 +164,9 @@ class _Chain:
 
     def _lay_out(self, numbered: dict[int, tuple[At, list[Item]]], sure: int) -> None:
         ledger, skipped = self.ledger, set[int]()
-        for number, (_, items) in reversed(numbered.items()):
+        for number, (at, items) in reversed(numbered.items()):
+            if at == self.opening:  # only another opening withdraws it
+                skipped.discard(number)
             if number not in skipped and (count := skipped_in(items)):
                 skipped.update(range(number - count, number))
                 self._report_skip(numbered, number, count)
