@@ -53,7 +53,7 @@ def classic(folder):
     with table_at(folder, "shitaraba", seed=3, settings={"play.pace": "classic"}) as table:
         table.approve()
         table.reply("ksk", "おお", "21")
-        return stopped(table, 6)
+        return stopped(table, 8)
 
 
 @once

@@ -54,7 +54,7 @@ def impostors_opening(version=2):
 def test_a_copy_a_forgery_and_a_second_opening_are_only_reported(honest):
     real = honest.gm_posts[0].body
     forged = re.sub(r"#\d\d.", "#00X", honest.gm_posts[-1].body).replace("▼署名　", "▼署名　1")
-    live = honest.posts[: honest.having(honest.ROLL)[4].number]
+    live = honest.posts[: honest.after(honest.after(honest.chatter)).number]
     for body, code in ((real, "copy"), (forged, "impostor"), (impostors_opening(), "second_opening")):
         for posts in (honest.posts, live):
             report = honest.audit(trolled(honest, body, posts))

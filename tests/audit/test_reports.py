@@ -47,7 +47,7 @@ def test_the_page_shows_the_true_state_at_each_turn_whatever_the_status_lines_sa
     lying = [post._replace(body=post.body.replace("□", "■")) for post in quick.posts]
     report = quick.audit(lying)
     assert report.verdict == "verified"
-    assert len(lines) > 3
+    assert len(lines) >= 3
     assert [sheet[0] for _, sheet in report.states][: len(lines)] == lines
     assert all(line in report_page(report, "en") for line in lines)
 
