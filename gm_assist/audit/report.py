@@ -81,16 +81,23 @@ class Report:
         codes = {finding.code for finding in self.findings if finding.severity == "warning"}
         if self.verdict == "unverifiable" and codes & _SIGNS_OF_EDITING:
             return Message("audit.means_altered", {})
-        has_nothing = self.verdict == "verified" and not self.signed and not self.rolls
-        return Message("audit.means_nothing" if has_nothing else f"audit.means_{self.verdict}", {})
+        return Message(f"audit.means_{self.verdict}", {})
 
     @property
     def checked(self) -> Message:
         """Only what was really checked."""
         if any(finding.code == "opening_missing" for finding in self.findings):
             return Message("audit.scope_nothing", {})
+        if not (self.signed or self.rolls):
+            return Message("audit.scope_no_rolls", {})
         return Message(f"audit.scope_{self.scope}", {})
 
     @property
-    def by_severity(self) -> list[Finding]:
-        return sorted(self.findings, key=lambda finding: get_args(Severity).index(finding.severity))
+    def grouped(self) -> list[list[Finding]]:
+        """Those that say the same, together. The gravest come first, then the most particular."""
+        groups: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            groups.setdefault(repr((finding.severity, finding.message)), []).append(finding)
+        return sorted(
+            groups.values(), key=lambda same: (get_args(Severity).index(same[0].severity), len(same))
+        )

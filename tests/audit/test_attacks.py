@@ -87,7 +87,7 @@ def test_any_line_of_the_record_left_out(eventful):
     for post in eventful.gm_posts:
         for line in re.findall(r"(?m)^(?:※(?!(?:終幕の)?署名)|.*>>\d|.*は《|【.*】.*↓.*\Z).*", post.body):
             report = eventful.audit(eventful.changed(post, body=post.body.replace(line, "")))
-            is_story = line.startswith("【") and "※安価" in post.body
+            is_story = line.startswith("【") and "※安価【" in post.body
             assert (report.verdict == "verified") == is_story, line
 
 
@@ -248,6 +248,16 @@ def test_skipping_a_roll_that_was_played_out_fails(opened):
     again = played.then((f"※直前の酉を2つ飛ばします\n{asked.posts[-1].body}", key(4)))
     report = opened.audit(with_result(again.then(("30", None)), again.posts[-1], key(4), key(5)).posts, False)
     assert codes(report, "error") == ["skipped_roll"]
+
+
+def test_only_another_opening_withdraws_the_opening(opened):
+    key, first = opened.keys.key, opened.posts[-1]
+    skip = "※直前の酉を1つ飛ばします\n"
+    assert "abandoned" in codes(opened.audit(opened.then((skip + ASK, key(2))).posts))
+    (signed,) = opened.resigned([first._replace(body=skip + first.body)])
+    again = opened.then((signed.body, key(2)))
+    settled = with_result(again.then(("20", None)), again.posts[-1], key(2), key(3))
+    assert_verified(opened.audit(settled.changed(first, trip=None), replay=False))
 
 
 def test_deleting_an_ask_and_skipping_its_key(opened):

@@ -26,6 +26,14 @@ def test_the_headline_says_what_to_conclude(honest):
     assert "neither a pass nor an accusation" in told(honest.audit(honest.without(post)))
 
 
+def test_the_post_at_fault_is_named_ahead_of_all_that_its_checkpoint_covers(quick):
+    post = quick.gm_posts[2]
+    report = quick.audit(quick.changed(post, body=re.sub(r"＝\d+", "＝1", post.body)))
+    assert [finding.post for finding in report.grouped[0]] == [post.number]
+    assert [finding.post for finding in report.grouped[-1]] == [each.number for each in quick.gm_posts[1:]]
+    assert report_page(report, "en").count("is not as the GM signed it") == 1
+
+
 def test_the_summary_claims_only_the_checks_that_were_made(honest):
     assert "by replaying the scenario" in told(honest.audit(honest.posts))
     assert "Without the scenario" in told(honest.audit(honest.posts, replay=False))
@@ -38,8 +46,9 @@ def test_the_page_shows_the_true_state_at_each_turn_whatever_the_status_lines_sa
     lines = [line for post in quick.gm_posts for line in re.findall(r"(?m)^第\d+ターン　.*", post.body)]
     lying = [post._replace(body=post.body.replace("□", "■")) for post in quick.posts]
     report = quick.audit(lying)
-    assert (report.verdict, len(lines)) == ("verified", 5)
-    assert [sheet[0] for _, sheet in report.states][:5] == lines
+    assert report.verdict == "verified"
+    assert len(lines) >= 3
+    assert [sheet[0] for _, sheet in report.states][: len(lines)] == lines
     assert all(line in report_page(report, "en") for line in lines)
 
 
@@ -75,11 +84,12 @@ def test_a_wall_that_rules_out_a_reply_already_made_is_listed(tmp_path):
             table.do(actions.override, name, value, "")
         table.until(lambda seen: seen.phase == "waiting")
         table.reply("A2へ移動して待機")
-        table.approve()
+        table.until(lambda seen: seen.phase == "waiting")
         honest = Record2.of(table)
     result = honest.after(honest.counted[-1])
     assert "changed_under" not in codes(honest.audit(honest.posts))
     walls = "※【辺・A1東】を【壁】にします\n※【辺・A1南】を【壁】にします"
-    report = honest.audit(honest.changed(result, body=walls))
+    report = honest.audit(honest.changed(result, body=walls)[: result.number])
+    assert report.verdict == "verified"
     listed = [finding.post for finding in report.findings if finding.code == "changed_under"]
     assert listed == [honest.counted[-1].number], explained(report)

@@ -20,8 +20,9 @@ from gm_assist.thread.trips import trip
 from tests.harness import config, explained
 
 FROZEN = Path(__file__).parents[1] / "fixtures" / "v1"
+# But for the version of the record: a later one is refused, which has a test of its own.
 FIELD = re.compile(
-    r"[0-9A-Za-z][0-9A-Za-z+/]*|成功(?!率)|失敗|[≦＞](?= \d+[ 　])|(?<=[【《])[^】》]+|(?<=「)[^」]+"
+    r"(?<!記録)[0-9A-Za-z][0-9A-Za-z+/]*|成功(?!率)|失敗|[≦＞](?= \d+[ 　])|(?<=[【《])[^】》]+|(?<=「)[^」]+"
 )
 SWAPS = {"成功": "失敗", "失敗": "成功", "≦": "＞", "＞": "≦"}
 
@@ -122,8 +123,10 @@ class Record1(Honest):
 
 
 class Record2(Honest):
-    WORKING = r"(?:(?<=>>\d)|(?<=>>\d\d))[　「].*#.*|^\d+＋.*|D\d+\[.*?\]|成功率[\d％／]+(?=　↓)"
-    RECORD = rf"^(?:[▼※]|>>)[^（\n]*|^.*?#.*|{WORKING}|^【.*?↓\d|\d【.*?】|(?<=は)《.*?》"
+    WORKING = (
+        r"(?:(?<=>>\d)|(?<=>>\d\d))[　「].*#.*|^\d+＋.*|D\d+\[.*?\]|成功率[\d％／]+(?=　↓(?!.*\n※安価【))"
+    )
+    RECORD = rf"^(?:[▼※]|>>)[^（\n]*|^.*?#.*|{WORKING}|^【.*?↓\d(?!.*\n※安価【)|\d【.*?】|(?<=は)《.*?》"
     CITE, ROLL, SUM = r">>(\d+).*#", r"【.*】成功率.*↓", r"\d+＋\d+＝.*?！"
 
     @classmethod

@@ -130,7 +130,7 @@ class _Chain:
             under.setdefault(at.post.trip, []).append(at)
         numbered = {}
         for number in range(1, len(self.keys)):
-            public, in_time = self.shown_at[self.keys[number]], []
+            public, in_time = self.shown_at[self.keys[number]], list[At]()
             for key in self._pair(number):
                 self.shown_at[key] = limit = min(public, self.shown_at.get(key, public), key=_place)
                 for trip in possible_trips(key, self.family):
@@ -168,7 +168,9 @@ class _Chain:
 
     def _lay_out(self, numbered: dict[int, tuple[At, list[Item]]], sure: int) -> None:
         ledger, skipped = self.ledger, set[int]()
-        for number, (_, items) in reversed(numbered.items()):
+        for number, (at, items) in reversed(numbered.items()):
+            if at == self.opening:  # only another opening withdraws it
+                skipped.discard(number)
             if number not in skipped and (count := skipped_in(items)):
                 skipped.update(range(number - count, number))
                 self._report_skip(numbered, number, count)
