@@ -93,7 +93,8 @@ def test_every_option_is_listed():
 
 
 def test_the_sample_config_has_every_setting_at_its_default():
-    assert tomllib.loads((ROOT / "config.toml").read_text(encoding="utf-8")) == Config().model_dump()
+    sample = re.sub("# (?=record |hidden |chance )", "", (ROOT / "config.toml").read_text(encoding="utf-8"))
+    assert tomllib.loads(sample) == Config().model_dump()
     assert read_config(ROOT / "config.toml").model_dump() == Config().model_dump()
     settings = [key for table in Config().model_dump().values() for key in table]
     assert [key for key in settings if f"`{key}`" not in text("commands.md")] == []

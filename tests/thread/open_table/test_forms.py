@@ -256,3 +256,18 @@ def test_a_shared_reply_counts_for_all_its_questions_or_none(reply, kind):
 def test_a_secret_counts_but_is_not_shown():
     [ask] = found("直下コンマ＋{好感度}\n01-50 {好感度}のまま\n51-00 上がる", secret_names=["好感度"]).asks
     assert (ask.secret, ask.outcome(1)[:2]) == (True, (13, "？？？のまま"))
+
+
+@pytest.mark.parametrize(
+    ("said", "default"),
+    [
+        ("火を点けなければ船が帰れない。", ""),
+        ("助けが来なければ全滅です", ""),
+        ("レスが来なければポチ", "ポチ"),
+        ("なければポチで", "ポチ"),
+        ("特になければポチにします", "ポチ"),
+    ],
+)
+def test_only_a_lack_of_replies_gives_a_default(said, default):
+    found = find_asks(f"犬の名前は ↓1\n{said}")
+    assert ([ask.default for ask in found.asks], found.doubts) == ([default], [])
