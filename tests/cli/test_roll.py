@@ -26,7 +26,7 @@ def test_bcdices_satasupe_commands(cli, outside):
 
 def test_a_check_is_shown_with_its_exact_odds(cli):
     assert cli("roll", "2D6", ">=", "7", "--dice", "３、４").stdout.splitlines() == [
-        "ダイス【2D6≧7】[3,4] → 7　成功",
+        "2D6≧7　[3, 4] → 7　成功",
         "  Chance of success: 58.33% (7/12)",
     ]
     assert json.loads(rolled(cli, "-2D6<-7", [3, 5]).stdout)["odds"] == {"success": "5/12"}
