@@ -267,9 +267,7 @@ def test_overruling_a_counted_reply_is_published_with_what_it_passed_over(table)
 
 def test_starting_in_mid_campaign(sit):
     table = sit()
-    plan = Plan(
-        table.url, read_scenario(CAVE), state={"ターン": "１２", "進行度": "4", "ハルの正気度": "2"}
-    )
+    plan = Plan(table.url, read_scenario(CAVE), state={"ターン": "１２", "進行度": "4", "ハルの正気度": "2"})
     table.campaign = create(table.home, "続きから", plan)
     assert (table.seen.turn, table.seen.state.progress) == (12, 4)
     table.finish()

@@ -293,8 +293,8 @@ class Evening(RuleBasedStateMachine):
             raise AssertionError(f"there is no way on: {table.status} {seen.notice} {seen.trouble}")
         self.nothing_vanishes_or_goes_out_twice()
         report = table.audit()  # a deletion below an ask might hide a second try, and the audit says so
-        assert report.verdict == "verified" or (self.has_gaps and report.verdict != "failed"), (
-            explained(report)
+        assert report.verdict == "verified" or (self.has_gaps and report.verdict != "failed"), explained(
+            report
         )
 
     def teardown(self):

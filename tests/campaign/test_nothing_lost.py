@@ -154,7 +154,11 @@ def test_a_fumble_is_one_in_every_export(table):
     table.until(lambda seen: seen.phase == "waiting")
     key = table.status["rolls"][0]["key"]
     for kind in ("markdown", "wiki", "csv"):
-        row = next(line for line in export(table.campaign, kind).decode().split("\n") if "【情報収集】" in line and key in line)
+        row = next(
+            line
+            for line in export(table.campaign, kind).decode().split("\n")
+            if "【情報収集】" in line and key in line
+        )
         assert "大失敗" in row
 
 
