@@ -34,7 +34,9 @@ class Board(Written):
     poll_interval: float = Field(default=5, ge=0.1, le=3600)
     idle_interval: float = Field(default=60, ge=1, le=86400)
     # For a board that states its limits wrongly, or not at all.
-    limits: dict[Literal["body", "lines", "line_width", "posts"], Annotated[int, Field(ge=10)]] = {}
+    limits: dict[Literal["body", "lines", "line_width", "posts"], Annotated[int, Field(ge=10)]] = Field(
+        default={}
+    )
 
 
 class Console(Written):
