@@ -129,6 +129,9 @@ class Answers:
         if move.comma not in (None, comma_of(found[-1].stamp)):
             self._fault(message("audit.wrong_sum", shown=move.comma, due=comma_of(found[-1].stamp)))
         due = self.case.settlement() if resolution.state == "settled" else None
+        if move.tally and self.case.ask.own and all(o.label == o.mark for o in self.case.ask.options):
+            self._compare_counts(move, due)
+            return
         counted = dict(resolution.counted)
         differing = [
             post
@@ -157,6 +160,15 @@ class Answers:
             )
         else:
             self._fault(message("audit.closed_early"))
+
+    def _compare_counts(self, move: Settle, due: Settle | None) -> None:
+        """The menu's labels could not be found in the GM's text, so the votes are known by number alone."""
+        marks = [option.mark for option in self.case.ask.options]
+        is_alike = (
+            due and due.mark[:3] == move.mark[:3] and [n for _, n in due.tally] == [n for _, n in move.tally]
+        )
+        if not (due and is_alike and (move.value not in marks or same(move.value, due.value))):
+            self.campaign.find("warning", message("audit.crowd_differs"), self.closed.at)
 
     def _allows_crowd(self, leeway: Leeway, move: Settle, last: Post) -> bool:
         if leeway.is_all_plain(last) or (move.tally and not leeway.allows_tally(move, last)):

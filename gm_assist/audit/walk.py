@@ -165,7 +165,7 @@ class Walk:
         seeds = outcome and outcome.ask and outcome.ask.roll
         keyed = ask.kind == "roll" or ask.seal or anchor.needs_dice(self.play) or seeds
         roll = self._new_roll(ask, post.at) if keyed else None
-        self.after_gap &= not keyed
+        self.after_gap &= ask.own or not keyed
         ask, read = self._with_reader(ask, post)
         beside = any(other.roll or self._may_have_key(other.ask) for other in self.open.values())
         self.open[fold(ask.name)] = Open(ask, post, roll, read, self.last_winner, beside)
@@ -197,7 +197,7 @@ class Walk:
         if opened and opened.across_gap and not self._binds(opened, move.key):
             opened = None
         if opened is None:
-            if not self.after_gap:
+            if self.whole if move.ask else not self.after_gap:  # the GM's own asks may stay open for long
                 self.campaign.blame(message("audit.nothing_open"), post)
             if move.key:
                 number = self.rolls[-1].number + 1 if self.rolls else 1

@@ -91,6 +91,7 @@ def recovered(ask: Ask, post: Post) -> OwnAsk:
             if own.kind == ask.kind and [fold(option.mark) for option in own.options] == marks
         ]
         named = [own for own in alike if fold(ask.subject).startswith(fold(subject_of(own)))]
+        alike = [own for own in alike if own.anchor == ask.anchor] or alike
         if named or len(alike) == 1:  # the line that gave the subject may be in the post before
             return (named or alike)[0]
     options = tuple(replace(option, label=option.label or option.mark) for option in ask.options)

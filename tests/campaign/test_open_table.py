@@ -9,6 +9,8 @@ from gm_assist.campaign.doing import actions, one_offs, values, writing
 from gm_assist.campaign.exports import FORMATS, export
 from gm_assist.messages import UserError
 from gm_assist.practice.board import PracticeBoard
+from gm_assist.thread import own_asks
+from gm_assist.thread.open_table import find_asks
 from tests.harness import explained
 
 AA = "　 ∧＿∧\n　（ ´∀｀）\n　（　　　　）\n\n"
@@ -243,3 +245,35 @@ def test_the_free_demo_audits(cli, board):
     assert (final["phase"], len(final["answers"])) == ("idle", 3)
     saved = f"out/thread-1.{'dat' if board == 'dat' else 'txt'}"
     assert json.loads(cli("audit", saved, "--json").stdout)["verdict"] == "verified"
+
+
+def test_the_game_does_not_take_a_reply_that_a_later_ask_has_yet_to_look_at(table):
+    post(table, "犬の名前\n1. ポチ\n2. タロ\n↓1")
+    table.reply("1か2", "2")
+    assert (table.status["decision"]["kind"], table.status["rolls"]) == ("ruling", [])
+    table.decide("skip")
+    assert (table.status["answers"][0]["label"], table.status["rolls"]) == ("タロ", [])
+
+
+def test_a_vote_whose_labels_cannot_be_found_again_is_checked_by_its_numbers(free, monkeypatch):
+    post(free, "行き先\n1. 森\n2. 港\n↓1～3で多数決")
+    free.reply("2", "1", "2")
+    free.approve()
+    monkeypatch.setattr(own_asks, "find_asks", lambda *_: find_asks(""))
+    verified(free)
+
+
+def test_a_deleted_ask_of_the_gms_own_is_no_accusation(free):
+    asking = post(free, "扉　成功率50％　↓1")
+    free.board.delete(free.url, asking.number)
+    post(free, "窓　成功率50％　↓1")
+    free.until(lambda seen: seen.phase == "idle")
+    assert free.audit().verdict == "unverifiable"
+
+
+@pytest.mark.parametrize("split", [False, True])
+def test_a_campaign_may_move_before_its_opening(sit, split):
+    table = sit(gm={"split": split})
+    table.do(actions.move_thread)
+    table.finish()
+    assert len(table.status["threads"]) == 2

@@ -132,9 +132,15 @@ def _to_publish(case: Case) -> tuple[Ruling, ...]:
 
 def closings(tx: Transaction, asks: list[Live]) -> list[tuple[Live, Closing]]:
     """Rolls that one post asked have one key, so it is revealed only when all of them can close."""
-    found = {live.ask.number: _closing(tx, live) for live in asks}
+    found = {live.ask.number: None if _may_lose_reply(live, asks) else _closing(tx, live) for live in asks}
     held = {live.key for live in asks if live.key and tx.recorded and not found[live.ask.number]}
     return [(live, move) for live in asks if (move := found[live.ask.number]) and live.key not in held]
+
+
+def _may_lose_reply(live: Live, asks: list[Live]) -> bool:
+    """A later ask that waits for a ruling has not yet looked at the replies below the doubtful one."""
+    later = (other.case for other in asks[asks.index(live) :] if other.asked.sign != live.asked.sign)
+    return any(case and case.resolution.pending for case in later)
 
 
 def _closing(tx: Transaction, live: Live) -> Closing | None:

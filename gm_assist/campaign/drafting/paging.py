@@ -119,7 +119,8 @@ class Pager:
         asks = [ask for span, ask in checked.asks if span.start in here]
         if not self.tx.recorded:
             return _Post(lines, [], asks, [], asks, is_game=False)
-        before: list[Item] = [moves.Continued(self.tx.place.last)] if moving and not self.parts else []
+        goes_on = moving and not self.parts and self.tx.published.start is not None
+        before: list[Item] = [moves.Continued(self.tx.place.last)] if goes_on else []
         carried = [*(entries[index] for index in indexes), *asks]
         if (before or carried) and self.chain.skipped:
             before.append(Skipped(self.chain.skipped, self.chain.why))

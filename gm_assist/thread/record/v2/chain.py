@@ -184,7 +184,8 @@ class _Chain:
                 post.keys = self._pair(number) if key is None else (key,)
                 post.exposed = self.shown_at[post.keys[0]]
                 self._report_seconds(at, self.seconds.get(number, ()))
-            post.doubted = number > sure and at not in (self.revealer, self.opening)
+            is_known = at == self.opening or (at == self.revealer and not self._may_follow_a_gap(posts, at))
+            post.doubted = number > sure and not is_known
             if posts and (missing := [n for n in range(before + 1, number) if n not in skipped]):
                 post.after_gap = True
                 self._report_gap(posts[-1][0].at, at, missing)
@@ -195,6 +196,11 @@ class _Chain:
         ledger.posts += [post for post, _ in posts]
         self._check_checkpoints(posts)
         self._check_rest(posts[-1][0].at, {at.place for at, _ in numbered.values()})
+
+    def _may_follow_a_gap(self, posts: list[tuple[GamePost, list[Item]]], at: At) -> bool:
+        """Past the last revealed key, only a hole in the thread hints at a deleted game post."""
+        last_sure = next((post.at for post, _ in reversed(posts) if post.keys), self.opening)
+        return any(self._holes(last_sure, at))
 
     def _report_seconds(self, first: At, seconds: Iterable[At]) -> None:
         """A fork is no error, since a trip in a saved file proves nothing."""
