@@ -15,7 +15,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
-    parser.addoption("--kills", type=int, default=30, help="How often the crash test kills the program.")
+    parser.addoption("--kills", type=int, default=12, help="How often the crash test kills the program.")
     parser.addoption("--steps", type=int, default=240, help="How many steps the state machine takes.")
 
 

@@ -72,7 +72,7 @@ class Evening(RuleBasedStateMachine):
         self.table = self.stack.enter_context(
             table_at(folder, protocol, seed, self.scenario, gm={"split": split}, cap=60)
         )
-        self.words, self.numbers, self.has_gaps = set(), count(1), False
+        self.words, self.overruled, self.numbers, self.has_gaps = set(), set(), count(1), False
 
     def attempt(self, action, *arguments, **named):
         """A refusal is an answer too, as long as it is a message."""
@@ -153,7 +153,9 @@ class Evening(RuleBasedStateMachine):
 
     @rule(back=st.integers(0, 2), value=st.sampled_from([None, "1", "50"]))
     def overrule(self, back, value):
-        self.attempt(self.table.do, anchoring.rule, self.table.posts[-1].number - back, value)
+        number = self.table.posts[-1].number - back
+        if self.attempt(self.table.do, anchoring.rule, number, value):
+            self.overruled.add((len(self.table.seen.places) - 1, number))
 
     @rule()
     def undo(self):
@@ -278,7 +280,8 @@ class Evening(RuleBasedStateMachine):
                 if ask.number not in asked
             }
             for reply in entry.verdict.counted if entry.verdict else ():
-                assert counted.setdefault(reply, asked[entry.verdict.ask]) == asked[entry.verdict.ask] < reply
+                assert reply > (asking := asked[entry.verdict.ask])
+                assert counted.setdefault(reply, asking) == asking or reply in self.overruled
 
     def go_on_to_the_audit(self):
         """Until nothing is left to post, and the game has asked something new."""
