@@ -1,5 +1,6 @@
 """What goes into a まとめ: the GM's posts, the replies that counted, and those that the GM added."""
 
+import re
 from collections import defaultdict
 
 from gm_assist.campaign.campaign import Campaign
@@ -7,8 +8,11 @@ from gm_assist.campaign.drafting.placeholders import status_lines
 from gm_assist.campaign.storing.store import sign_of
 from gm_assist.campaign.transaction import Transaction
 from gm_assist.reports.summary import Check, Entry, Summary, SummaryThread
+from gm_assist.thread.post import Post
 from gm_assist.thread.rolls import Result
 from gm_assist.thread.trips import trip
+
+_FOR_VERIFIERS = re.compile("\\n[※▼](?:公開鍵|(?:終幕の)?署名|封印).*[A-Za-z0-9+/]{20}.*")  # in either record
 
 
 def counted_replies(tx: Transaction) -> set[tuple[int, int]]:
@@ -34,6 +38,10 @@ def _check(tx: Transaction, roll: Result) -> Check:
     )
 
 
+def _for_readers(post: Post) -> Post:
+    return post._replace(body=_FOR_VERIFIERS.sub("", post.body))
+
+
 def summary_of(campaign: Campaign) -> Summary:
     with campaign.transaction() as tx:
         checks: dict[tuple[int, int], list[Check]] = defaultdict(list)
@@ -49,7 +57,10 @@ def summary_of(campaign: Campaign) -> Summary:
         for index, place_ in enumerate(tx.progress.places):
             mine = [at for at in ours if at.thread == index]
             signs = {sign_of(at.post) for at in mine}
-            entries = [Entry(at.post, "gm", turns.get(at.place) or None, checks[at.place]) for at in mine]
+            entries = [
+                Entry(_for_readers(at.post), "gm", turns.get(at.place) or None, checks[at.place])
+                for at in mine
+            ]
             for post in tx.store.posts(index):
                 is_counted = (index, post.number) in counted
                 if tx.sheet.picks.get(f"{index}-{post.number}", is_counted) and sign_of(post) not in signs:

@@ -277,3 +277,10 @@ def test_a_campaign_may_move_before_its_opening(sit, split):
     table.do(actions.move_thread)
     table.finish()
     assert len(table.status["threads"]) == 2
+
+
+def test_the_summary_keeps_the_story_and_leaves_out_the_signatures(free):
+    post(free, "港に着いた。\n※署名をお忘れなく")
+    page = export(free.campaign, "html").decode()
+    assert "※署名をお忘れなく" in page
+    assert ("※公開鍵" in free.posts[1].body, "※公開鍵" in page, "※署名 0" in page) == (True, False, False)
