@@ -73,8 +73,12 @@ class Campaign:
         for referee in self._referees:
             if referee.position == position:
                 return referee
-        self._referees = [Referee(self.library, self.setup.play, position), *self._referees[:2]]
-        return self._referees[0]
+        return self.keep_to_look_at(Referee(self.library, self.setup.play, position))
+
+    def keep_to_look_at(self, referee: Referee) -> Referee:
+        """It must take no more moves."""
+        self._referees = [referee, *self._referees[:2]]
+        return referee
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:

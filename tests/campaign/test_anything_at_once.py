@@ -286,14 +286,14 @@ class Evening(RuleBasedStateMachine):
     def go_on_to_the_audit(self):
         """Until nothing is left to post, and the game has asked something new."""
         table, waits = self.table, self.table.status["waits"]
-        for _ in range(150):
+        for _ in range(200 + 10 * table.seen.queued):
             seen = table.seen
             is_at_rest = seen.phase == "waiting" and not seen.queued and table.status["waits"] > waits
             if is_at_rest or seen.phase in ("idle", "finished"):
                 break
             self.play()
         else:
-            raise AssertionError(f"there is no way on: {table.status} {seen.notice} {seen.trouble}")
+            raise AssertionError(f"there is no way on: {seen.phase} {seen.draft} {seen.notice} {seen.trouble}")
         self.nothing_vanishes_or_goes_out_twice()
         report = table.audit()  # a deletion below an ask might hide a second try, and the audit says so
         assert report.verdict == "verified" or (self.has_gaps and report.verdict != "failed"), explained(

@@ -68,7 +68,8 @@ class Composer:
         self._go_on()
         if len(draft.entries) == kept and not has_text:  # nothing is posted only to keep house
             draft.entries = []
-        draft.position = self.referee.position if draft.entries else None
+        if draft.entries:
+            draft.position = tx.campaign.keep_to_look_at(self.referee).position
         return draft
 
     def _play(self, move: Move, intent: int = 0, own: Own | None = None) -> Outcome:

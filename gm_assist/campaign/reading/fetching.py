@@ -102,7 +102,8 @@ def take_update(tx: Transaction, update: Update) -> None:
     place.cursor, place.title, place.size = update.cursor, update.title or place.title, update.size
     place.archived, place.cap, place.size_cap = update.archived or update.closed, update.cap, update.size_cap
     tx.progress.polling.board_time = update.now
-    take_posts(tx, update.after, update.posts, before)
+    if take_posts(tx, update.after, update.posts, before):
+        return
     if tx.progress.asked or was != (place.archived, place.cap, place.size_cap):  # a deadline may have passed
         redraft(tx)
 

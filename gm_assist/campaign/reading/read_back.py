@@ -26,17 +26,18 @@ MOST_SKIPS = 2  # keys spent on one post, before the game goes on with it as it 
 _FARTHEST = 2000  # keys that a thread can be ahead by
 
 
-def take_posts(tx: Transaction, after: int, posts: Sequence[Post], cursor: str | None) -> None:
-    """Replace the present thread's posts above `after`. `cursor` is from before them."""
+def take_posts(tx: Transaction, after: int, posts: Sequence[Post], cursor: str | None) -> bool:
+    """Replace the thread's posts above `after`, and say whether that was news. `cursor` is from before."""
     known = tx.store.posts(tx.thread, after)
     if known != list(posts):
         _tell_of_deletions(tx, known, posts)
         tx.store.replace_posts(tx.thread, after, posts)
         tx.place.last = posts[-1].number if posts else after
     elif tx.progress.standing != "unread" and not tx.progress.earlier:
-        return
+        return False
     signs = set(map(sign_of, known))
     read_back(tx, [post for post in posts if sign_of(post) not in signs], cursor)
+    return True
 
 
 def _tell_of_deletions(tx: Transaction, known: Sequence[Post], posts: Sequence[Post]) -> None:

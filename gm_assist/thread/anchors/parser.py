@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from gm_assist.messages import UserError
@@ -62,6 +63,7 @@ def bears_on_anchor(words: str) -> bool:
     return bool(_BEARS_ON_ANCHOR.search(_HARMLESS.sub("", words)))
 
 
+@lru_cache(maxsize=256)
 def parse_anchor(text: str, after: int = 0) -> Anchor:
     """`after` is the number of the GM's post, or 0 if that is not yet known."""
     if len(text) > LONGEST:
