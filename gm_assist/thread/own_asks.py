@@ -81,14 +81,19 @@ def _as_typed(body: str) -> Iterator[str]:
         yield "\n".join("" if at in ours else line for at, line in enumerate(lines))
 
 
+def _lists(ask: Ask, own: OwnAsk) -> bool:
+    """The record has an option's mark, and its label too if the GM's text does not."""
+    return len(ask.options) == len(own.options) and all(
+        fold(listed.mark) == fold(typed.mark) and fold(listed.label) in ("", fold(typed.label))
+        for listed, typed in zip(ask.options, own.options, strict=True)
+    )
+
+
 def recovered(ask: Ask, post: Post) -> OwnAsk:
     """For the audit and for a restored backup: the GM's text read again, or else the record's word alone."""
-    marks = [fold(option.mark) for option in ask.options]
     for text in _as_typed(post.body):
         alike = [
-            own
-            for own in find_asks(text, post.number).asks
-            if own.kind == ask.kind and [fold(option.mark) for option in own.options] == marks
+            own for own in find_asks(text, post.number).asks if own.kind == ask.kind and _lists(ask, own)
         ]
         named = [own for own in alike if fold(ask.subject).startswith(fold(subject_of(own)))]
         alike = [own for own in alike if own.anchor == ask.anchor] or alike

@@ -147,7 +147,7 @@ def result(line):
     value = quotes[0][0] if quotes else next(filter(None, shown), "、".join(said for _, said in cites))
     value = "100" if value == "00" and not quotes else value
     counted = int("".join(re.findall(r"計(\d+)件", rest)) or sum(int(n) for _, n in tally) or len(cites))
-    name = "".join(re.findall(f"{P['TERM']} ?(?:>>|レス|前スレ)", bare)[:1])
+    name = "".join(re.findall(f"{P['TERM']} ?(?:>>|レス|前々*スレ)", bare)[:1])
     comma = "".join(re.findall(r"\+コンマ(\d+)", rest))
     settle = Settle(["settle", name, value, counted, fold(mark[1] or ""), fold(mark[2]), comma])
     settle += [said or value * (counted == 1 and not tally) for _, said in cites] + list(map("=".join, tally))

@@ -293,7 +293,9 @@ class Evening(RuleBasedStateMachine):
                 break
             self.play()
         else:
-            raise AssertionError(f"there is no way on: {seen.phase} {seen.draft} {seen.notice} {seen.trouble}")
+            raise AssertionError(
+                f"there is no way on: {seen.phase} {seen.draft} {seen.notice} {seen.trouble}"
+            )
         self.nothing_vanishes_or_goes_out_twice()
         report = table.audit()  # a deletion below an ask might hide a second try, and the audit says so
         assert report.verdict == "verified" or (self.has_gaps and report.verdict != "failed"), explained(

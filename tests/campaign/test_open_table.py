@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gm_assist.campaign.doing import actions, one_offs, values, writing
+from gm_assist.campaign.doing import actions, anchoring, one_offs, values, writing
 from gm_assist.campaign.exports import FORMATS, export
 from gm_assist.messages import UserError
 from gm_assist.practice.board import PracticeBoard
@@ -284,3 +284,26 @@ def test_the_summary_keeps_the_story_and_leaves_out_the_signatures(free):
     page = export(free.campaign, "html").decode()
     assert "※署名をお忘れなく" in page
     assert ("※公開鍵" in free.posts[1].body, "※公開鍵" in page, "※署名 0" in page) == (True, False, False)
+
+
+def test_a_vote_from_the_form_keeps_its_labels_beside_a_typed_menu(free):
+    free.do(one_offs.one_off, "投票", "道", "右、左")
+    post(free, "行き先\n1. 森\n2. 港\n↓1")
+    free.reply("2")
+    free.approve()
+    assert {answer["label"] for answer in free.status["answers"]} == {"左", "港"}
+    verified(free)
+
+
+def test_a_reply_from_two_threads_back_is_named_as_such(free):
+    post(free, "行き先\n1. 森\n2. 港\n↓1～2で多数決")
+    first = free.reply("1")
+    free.do(anchoring.rule, first, None)
+    for _ in range(2):
+        free.evening.time += 60
+        free.do(actions.move_thread)
+        free.approve()
+    free.reply("2", "2")
+    assert f"※前々スレ{first}は無効" in free.draft
+    free.approve()
+    verified(free)

@@ -50,9 +50,9 @@ _N = "[0-9]{1,9}"
 _KEY = "[0-9]{2}[A-Za-z]{16}[0-9]{2}"
 _BASE64 = "[A-Za-z0-9+/]+"
 _WHY = r"(?:\((.*)\))?"
-_POSTS = r"(?:>>|レス|前スレ)[0-9]{1,5}(?:[~,](?:前スレ)?[0-9]{1,5})*"
+_POSTS = r"(?:>>|レス|前々*スレ)[0-9]{1,5}(?:[~,](?:前々*スレ)?[0-9]{1,5})*"
 
-_CITE = re.compile(r"(>>|レス|前スレ)([0-9]{1,5})(?:\0)?")
+_CITE = re.compile(r"(>>|レス|前々*スレ)([0-9]{1,5})(?:\0)?")
 _MARK = re.compile(
     r"# ?((?:[0-9] ?){2}(?:[A-Za-z] ?){16}(?:[0-9] ?){2})?([A-Za-z](?: ?[A-Za-z]){3})(?![A-Za-z0-9])"
 )
@@ -180,6 +180,11 @@ def _note(folded: str) -> Item | None:
     return None
 
 
+def _threads_back(cite: str) -> int:
+    """前スレ is one, and 前々スレ two."""
+    return cite.count("前") + cite.count("々")
+
+
 def _rulings(folded: str, thread: int) -> Iterator[Ruling]:
     for pattern, kind in _RULINGS.items():
         if found := re.fullmatch(f"※({_POSTS}){pattern}", folded):
@@ -187,7 +192,7 @@ def _rulings(folded: str, thread: int) -> Iterator[Ruling]:
             for span in found[1].split(","):
                 ends = [int(number) for number in re.findall("[0-9]+", span)]
                 for number in range(ends[0], min(ends[-1], ends[0] + 1000) + 1):
-                    yield Ruling(kind, Cite(number, thread - ("前スレ" in span), value))
+                    yield Ruling(kind, Cite(number, thread - _threads_back(span), value))
 
 
 def _result(text: str, thread: int) -> list[Item] | None:
@@ -198,13 +203,13 @@ def _result(text: str, thread: int) -> list[Item] | None:
     bare = re.sub(QUOTED, "\0", text.replace("\0", ""))  # what players wrote cannot pass for the record
     if not ((mark := _MARK.search(bare)) and _CITE.search(bare)):
         return None
-    name = re.match(f"[^\0]*?{TERM}(?= ?(?:>>|レス|前スレ)[0-9])", bare)
+    name = re.match(f"[^\0]*?{TERM}(?= ?(?:>>|レス|前々*スレ)[0-9])", bare)
     rest = bare[name.end() if name else 0 : mark.start()] + bare[mark.end() :]
     taken, tally, value = [], [], None
     for token in re.finditer(f"{_CITE.pattern}|\0(?: ?({_N})票)?", rest):
         quote = next(quotes, "") if "\0" in token[0] else ""
         if token[1]:
-            taken.append(Cite(int(token[2]), thread - (token[1] == "前スレ"), quote))
+            taken.append(Cite(int(token[2]), thread - _threads_back(token[1]), quote))
         elif token[3]:
             tally.append((quote, int(token[3])))
         elif value is None:

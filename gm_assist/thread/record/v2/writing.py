@@ -57,9 +57,13 @@ def wrapped(line: str, width: int = _WIDTH) -> list[str]:
     return [WRAP * bool(index) + piece for index, piece in enumerate(pieces)]
 
 
+def _earlier(threads_back: int) -> str:
+    return f"前{'々' * (threads_back - 1)}スレ"
+
+
 def spell_cite(cite: Cite, thread: int) -> str:
     """A link would lead to this thread's post of that number."""
-    return f"{'>>' if cite.thread == thread else '前スレ'}{cite.number}"
+    return f"{'>>' if cite.thread == thread else _earlier(thread - cite.thread)}{cite.number}"
 
 
 def spell_working(working: Working) -> str:
@@ -96,7 +100,7 @@ def spell_rulings(rulings: Sequence[Ruling], thread: int) -> Iterator[str]:
     for (kind, value, there), same in groupby(rulings, lambda r: (r.kind, r.reply.value, r.reply.thread)):
         spans = spell_places(tuple(ruling.reply.number for ruling in same)).split(",")
         if there != thread:
-            posts = ",".join(f"前スレ{span}" for span in spans)
+            posts = ",".join(_earlier(thread - there) + span for span in spans)
         else:
             linked = len(rulings) <= _MOST_LINKED and spans[0].isdecimal() and len(spans) == 1
             posts = (">>" if linked else "レス") + ",".join(spans)
