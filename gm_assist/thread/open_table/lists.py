@@ -12,7 +12,8 @@ CHOSEN = "　←"  # after the row that a die picked
 OPEN = 9999  # the far end of `61以上`; its negative is that of `30以下`
 MOST_BETWEEN = 4  # lines of description between two items
 
-_KANA = ("イロハニホヘトチリヌ", "いろはにほへとちりぬ", "アイウエオカキクケコ")
+_KANA = ("イロハニホヘトチリヌ", "いろはにほへとちりぬ", "アイウエオカキクケコ", "あいうえおかきくけこ")
+_GASP = r"[あう-こ](?:[、・\s]|\.\.)"  # あ、そうだ
 _KANJI = "一二三四五六七八九十壱弐参"
 _N = "[0-9]{1,4}(?![0-9])"
 _SPAN = rf"{_N} ?(?:[~ー-]|から) ?{_N}|{_N}以上{_N}(?:以下|未満)|{_N}(?:以上|以下|未満|~)|~ ?{_N}"
@@ -20,10 +21,13 @@ _NUMBERS = rf"(?:{_SPAN}|{_N})(?:[,、・](?:{_SPAN}|{_N})(?=[,、・\s.:)→で
 _COUNTED = "[つ人個回日年月時分秒階匹体本枚度歳円点倍票番名位話章周%]|ターン|レス|[dD][0-9]|乙"
 _ITEM = re.compile(
     rf"(?:(?<![^\s/、,。(:?】])|(?<=\sが)|(?=[{CIRCLED}]))(?:[(\[【<](?=\w+(?:[~-]\w+)?[)\]】>]))?"
-    rf"(?:(?P<number>{_NUMBERS})(?!{_COUNTED})|(?P<circled>[{CIRCLED}])|(?P<letter>[A-Za-z])(?![A-Za-z])"
-    rf"|(?P<kana>[{''.join(_KANA)}])(?=[.、):・】\s])|(?P<kanji>[{_KANJI}])(?=[.、):])"
+    r"(?:(?:その|選択肢)(?=[0-9]{1,2}[\s.、):]))?"
+    rf"(?:(?P<number>{_NUMBERS})(?:番(?=[\s.、:])|(?!{_COUNTED}))"
+    rf"|(?P<circled>[{CIRCLED}])|(?P<letter>[A-Za-z])(?![A-Za-z])"
+    rf"|(?!{_GASP})(?P<kana>[{''.join(_KANA)}])(?=[.、):・】\s])"
+    rf"|(?P<kanji>[{_KANJI}])(?=[.、):])"
     rf"|(?P<bullet>(?<!\S)[{BULLETS}](?!・)))"
-    r"(?P<sign>\s*(?:[.、,):・\]】>]+[→⇒]?|[→⇒=…]+>?|なら(?:ば)?、?|の場合は?、?"
+    r"(?P<sign>\s*(?:[.、,):・\]】>]+[→⇒]?|[→⇒=…]+>?|(?<=[0-9]) ?[-/](?! ?[0-9])|なら(?:ば)?、?|の場合は?、?"
     r"|(?<=[0-9上下満])[では](?=[^ぁ-ゖ]))\s*|\s*)(?=\S)"
 )
 _LABEL_FIRST = re.compile(rf"([^\s0-9:/、,(]+)[\s:(…]+({_SPAN}|{_N})\)?(?:[\s/、,]+|$)")
@@ -226,7 +230,8 @@ def _spans(style: str, mark: str) -> tuple[tuple[int, int], ...]:
     if style in ("circled", "kanji"):
         place = int(unicodedata.numeric(mark))
     elif style == "kana":
-        place = next(order.index(mark) for order in _KANA if mark in order) + 1
+        # イ is in both orders, so both are counted from it, and ア is 0.
+        place = next(order.index(mark) - (order[0] in "アあ") for order in _KANA if mark in order) + 1
     else:
         place = ord(mark.upper()) - ord("A") + 1 if mark else 0
     return ((place, place),)

@@ -29,6 +29,12 @@ _REPORT = re.compile(
 _ELSEWHERE = re.compile(
     r"(?:[前次本]スレ|テンプレ|ルール|詳細|詳しく|続き|あらすじ|参照|訂正|前回)[^。、?]{0,6}$"
 )
+# `被ったら安価下` says what becomes of a bad reply to another anchor.
+_IF_BAD = re.compile(
+    r"(?:被[りっ]|かぶ[りっ]|無効|無理|無茶|不可能|エロ|グロ|あんまり|踏ん|取れな|ksk|加速)"
+    r"[^。?]{0,10}(?:は|なら|[ただ]ら|場合)[、 ]?(?:安価)?$"
+)
+_ONE_DOWN = re.compile(r"(?:[↓下]1?|直下)(?:[でにへ].{0,8})?\W*")
 _STAT = re.compile(r"(?:[度値率力気運]|HP|MP|SAN|テンション|評価|評判|所持金)[はがも :]*$")
 _CHANGE = re.compile(r"↑|[0-9] ?→ ?[0-9]")  # HP 30→25（↓5）
 _IN_OPTION = re.compile(rf"(?:^|\s)(?:[0-9]{{1,2}}(?:[.、)]|:(?![0-9]))|[{CIRCLED}])\s?[^\s(]*$")
@@ -154,15 +160,16 @@ def _pointer(number: int, line: str, phrase: Phrase, after: int) -> Pointer:
     is_followed = bool(re.search(r"\w", rest))
     first = phrase.terms.get("up_to") or phrase.terms.get("places", (0,))[0]
     is_ahead = phrase.terms.get("absolute") and 0 < after < first  # so there is nothing to report yet
-    if _REPORT.match(rest) and not is_ahead and not re.search(r"\?|安価$", before):
+    is_report = _REPORT.match(rest) and not is_ahead and not re.search(r"\?|安価$", before)
+    if is_report or (_ONE_DOWN.fullmatch(words + rest) and _IF_BAD.search(before)):
         pointer.standing = "link"
     elif phrase.terms.get("absolute"):
         is_asking = bool(CUE.search(before) or re.search(r"[はを]\s*$", before)) and not is_followed
         if first <= max(after, 1):
-            is_ask = first > 1 and (
-                is_asking or (is_cued and not re.search("[ぁ-ゖ]{2}|[は:=→] ?[0-9]", rest))
-            )
-            pointer.standing = "sure" if is_ask else "link" if is_followed or first == 1 else "faint"
+            is_ask = is_asking or (is_cued and not re.search("[ぁ-ゖ]{2}|[は:=→] ?[0-9]", rest))
+            if first == 1:  # nearly always the thread's rules, or the GM
+                is_ask = is_asking and bool(re.search(r"(?:\?|安価)\s*$", before))
+            pointer.standing = "sure" if is_ask else "link" if is_followed else "faint"
         elif (
             not after
             and is_followed

@@ -115,7 +115,8 @@ def test_stats_keep_their_names():
 @pytest.mark.parametrize(
     "marks",
     ["1. 2.", "１、 ２、", "１） ２）", "１・ ２・", "① ②", "A. B.", "Ａ： Ｂ：", "い、 ろ、",
-     "イ． ロ．", "一、 二、", "(1) (2)", "【1】 【2】", "0. 1.", "2. 5."],
+     "イ． ロ．", "一、 二、", "(1) (2)", "【1】 【2】", "0. 1.", "2. 5.", "ア． イ．", "あ. い.",
+     "１／ ２／", "1- 2-", "1番： 2番：", "その1： その2：", "選択肢1： 選択肢2："],
 )  # fmt: skip
 def test_marks(place, between, marks):
     menu = between.join(mark + label for mark, label in zip(marks.split(), ["森", "港"], strict=True))
@@ -163,6 +164,7 @@ def test_a_list_of_things_carried_is_not_a_second_menu():
     [
         f"問題です。宝はどこでしょう？\n{MENU}",
         ">>99のコンマは45",
+        "登場人物は>>1",
         ">>1000なら全員生還",
         "次スレは>>980が立ててください",
         "HP 30→25（↓5）",
@@ -186,6 +188,8 @@ def test_story(place, text):
         ("直下コンマ\n01-40 失敗\n50-00 成功", 3, "No row has 41～49"),
         ("直下コンマ\n01-40 失敗\n99-41 成功", 3, "runs backwards"),
         (f"{MENU}\n>>90", 2, "90"),
+        (f"{MENU} >>1", 1, ">>1"),
+        ("船の名前は？\n安価 >>1", 2, ">>1"),
         ("判定です\n目標60、直下コンマ＋{筋力}", 2, "no counter “筋力”"),
         ("目標60、直下コンマ＋{称号}", 1, "does not hold a number"),
         ("物語\n残りは{所持金}だ", 2, "no counter “所持金”"),
@@ -271,3 +275,25 @@ def test_a_secret_counts_but_is_not_shown():
 def test_only_a_lack_of_replies_gives_a_default(said, default):
     found = find_asks(f"犬の名前は ↓1\n{said}")
     assert ([ask.default for ask in found.asks], found.doubts) == ([default], [])
+
+
+def test_a_gasp_is_not_an_option():
+    [ask] = found("あ、そうだ\nえ、なんだお\n名前は？ ↓1").asks
+    assert ask.kind == "text"
+
+
+@placed
+@pytest.mark.parametrize(
+    ("words", "anchor"),
+    [
+        (">>104\n※連取りは安価下", "レス104（連取り禁止）"),
+        (">>104\n連投は安価下", "レス104（連投禁止）"),
+        (">>104\n無効な場合は安価下", "レス104（無効なら安価下）"),
+        (">>104\n被ったら安価下", "レス104"),
+        (">>104\n（スレ主が踏んだら↓1）", "レス104"),
+        ("↓2\n無理なものは安価下で", "↓2"),
+        ("↓5までで多いほう", "↓1～5で多数決"),
+    ],
+)
+def test_words_on_how_replies_count_belong_to_the_one_ask(place, words, anchor):
+    assert [ask.anchor for ask in found(place(f"{MENU}\n{words}")).asks] == [anchor]
