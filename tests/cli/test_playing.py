@@ -193,3 +193,10 @@ def test_help_imports_nothing_heavy():
     assert " click" in imported
     heavy = "pydantic", "httpx", "flask", "cryptography", "bs4", "passlib", "sqlite3", "apscheduler", "pygal"
     assert [name for name in heavy if f" {name}" in imported] == []
+
+
+def test_a_contest_of_comma_is_refused_where_stamps_have_none(cli, started):
+    result = cli("write", "洞穴", "-", stdin="武器は？\n↓1～3でコンマが一番高いものを採用")
+    assert (result.exit_code, "no hundredths" in result.stderr) == (
+        (2, True) if started.family == "shitaraba" else (0, False)
+    )

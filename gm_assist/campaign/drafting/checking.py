@@ -136,10 +136,10 @@ class Checked:
 
 def lack(tx: Transaction, anchor: str) -> Message | None:
     """What an anchor needs of the board, and would wait for in vain."""
-    source = parse_anchor(anchor).source
-    if "comma" in source and not has_comma(tx.address, tx.recent_posts(10)):
+    parsed = parse_anchor(anchor)
+    if parsed.needs_comma and not has_comma(tx.address, tx.recent_posts(10)):
         return message("draft.no_comma")
-    if source == "board_dice" and not may_have_dice(tx.campaign.home, tx.address):
+    if parsed.source == "board_dice" and not may_have_dice(tx.campaign.home, tx.address):
         return message("draft.no_dice")
     return None
 

@@ -49,7 +49,7 @@ def command(
     anchor = parse_anchor(rule, after)
     if choices and anchor.rule != "all":
         check_anchor(anchor, "choice")
-    if "comma" in anchor.source + anchor.rule and not any(post.fraction for post in posts):
+    if anchor.needs_comma and not any(post.fraction for post in posts):
         raise UserError("anchors.board_has_no_comma")
     resolution = resolve(
         anchor,

@@ -114,6 +114,10 @@ class Anchor:
         if self.source != "board_dice":
             object.__setattr__(self, "die", None)
 
+    @property
+    def needs_comma(self) -> bool:
+        return "comma" in self.source or "comma" in self.rule
+
     def needs_dice(self, rules: PlayRules) -> bool:
         return self.rule == "lottery" or (self.rule in VOTES and (self.tie or rules.tie) == "dice")
 
