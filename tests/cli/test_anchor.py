@@ -102,3 +102,14 @@ def test_a_post_that_cannot_be_run(anchor, asks, arguments, cause):
     result = anchor(["5"], *arguments.split(), asks=asks)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_under_a_fixed_trip_a_roll_is_the_reply(anchor):
+    found = json.loads(anchor(["55", "GM"], "--json", asks="成功率70％ ↓1").stdout)
+    assert found["outcome"]["success"] is True
+
+
+def test_the_records_line_is_not_a_second_ask(anchor):
+    asks = "武器は？<br>↓1～2でコンマが一番高いものを採用<br>※安価【武器は？】↓1～2でコンマが最大のレス　自由"
+    result = anchor(["剣"], asks=asks)
+    assert (result.exit_code, result.stderr) == (0, "")

@@ -200,3 +200,16 @@ def test_a_contest_of_comma_is_refused_where_stamps_have_none(cli, started):
     assert (result.exit_code, "no hundredths" in result.stderr) == (
         (2, True) if started.family == "shitaraba" else (0, False)
     )
+
+
+@pytest.mark.parametrize("opened", [True, False])
+def test_anchor_gives_no_outcome_for_a_roll_with_a_hidden_number(cli, board, opened):
+    cli("new", "卓", "--thread", board.url, "--dungeon", "free")
+    if opened:
+        cli("approve", "卓")
+    cli("write", "卓", "-", stdin="成功率70％ ↓1")
+    cli("approve", "卓")
+    result = cli("anchor", board.url, "--after", board.post(board.url, "55") - 1, "--json")
+    found = json.loads(result.stdout)
+    assert (found["value"], found["outcome"]) == (55, None)
+    assert "hidden in the trip" in result.stderr

@@ -1,5 +1,6 @@
 """`gm-assist anchor`: settle one anchor on any thread, with no campaign."""
 
+import re
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +10,8 @@ from gm_assist.cli.output import echo, json_option, print_json, say, text
 from gm_assist.messages import UserError, message
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from gm_assist.thread.anchors import Anchor, Resolution
     from gm_assist.thread.open_table import Outcome, OwnAsk
     from gm_assist.thread.post import Post
@@ -60,13 +63,19 @@ def command(
         bounds=bounds(number) if number else own.bounds if own else (1, 100),
         is_gm=lambda post: ask.trip is not None and post.trip == ask.trip,
     )
+    is_hidden = own and own.kind == "roll" and _hides_a_number(ask, posts)
+    outcome = (
+        own.outcome(resolution.value) if own and resolution.value is not None and not is_hidden else None
+    )
+    if is_hidden:
+        click.echo(text(message("open_table.hidden_number")), err=True)
     if as_json:
-        print_json(_document(anchor, resolution) | (_found(own, resolution) if own else {}))
+        print_json(_document(anchor, resolution) | (_found(own, outcome) if own else {}))
         return
     if own:
         say("open_table.found", subject=own.subject, explained=own.explain())
     _show(anchor, resolution)
-    if own and (outcome := _outcome(own, resolution)) and own.kind in ("number", "roll"):
+    if own and outcome and own.kind in ("number", "roll"):
         verdict = {None: "", True: message("open_table.success"), False: message("open_table.failure")}
         shown = outcome.label or verdict[outcome.success]
         if shown or own.modifier:
@@ -76,7 +85,8 @@ def command(
 def _own_ask(post: "Post", which: int | None) -> "OwnAsk":
     from gm_assist.thread.open_table import find_asks
 
-    found = find_asks(post.body, post.number)
+    # The record's line repeats an ask that the GM's own words make.
+    found = find_asks(re.sub("(?m)^※安価【.*", "", post.body), post.number)
     # A problem with no key is a placeholder, which in a published post is only text.
     problems = [problem for problem in found.problems if problem.key]
     for line, note, *_ in [*problems, *found.doubts]:
@@ -93,13 +103,17 @@ def _own_ask(post: "Post", which: int | None) -> "OwnAsk":
     return own
 
 
-def _outcome(own: "OwnAsk", resolution: "Resolution") -> "Outcome | None":
-    """A thread run by hand has no hidden number, so a roll is the reply's own."""
-    return None if resolution.value is None else own.outcome(resolution.value)
+def _hides_a_number(ask: "Post", posts: "Sequence[Post]") -> bool:
+    """A GM who rolls with the trip's key changes trips. Under a fixed one, a roll is the reply's own."""
+    from gm_assist.thread.moves import Begin
+    from gm_assist.thread.record.v2.grammar import read_post
+
+    others = {post.trip for post in posts if post.name == ask.name} - {ask.trip, None}
+    opens = any(isinstance(found.item, Begin) for found in read_post(ask.body))
+    return ask.trip is not None and (bool(others) or opens)
 
 
-def _found(own: "OwnAsk", resolution: "Resolution") -> dict[str, object]:
-    outcome = _outcome(own, resolution)
+def _found(own: "OwnAsk", outcome: "Outcome | None") -> dict[str, object]:
     return {
         "subject": own.subject,
         "options": [option.label for option in own.options],
