@@ -114,6 +114,7 @@ class View:
     by_hand: bool  # the board takes no post from us
     by_paste: bool
     last_poll: float | None
+    behind: bool  # the thread, so nothing can be posted
     trouble: Note | None
     notice: Note | None
 
@@ -160,6 +161,7 @@ def view_of(tx: Transaction) -> View:
         by_hand=not tx.address.speaks.can_post,
         by_paste=progress.polling.offline,
         last_poll=progress.polling.last,
+        behind=progress.standing == "behind",
         trouble=progress.behind if progress.standing == "behind" else progress.polling.trouble,
         notice=progress.notice or _why_held(tx),
     )

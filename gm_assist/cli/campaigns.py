@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
+from gm_assist.campaign.aa_files import LARGEST_FILE, read_text
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing.decisions import Decision
 from gm_assist.campaign.home import Home
@@ -31,12 +33,19 @@ def pairs(settings: Iterable[str]) -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in split}
 
 
+def text_of(file: BinaryIO) -> str:
+    return read_text(file.read(LARGEST_FILE + 1), str(getattr(file, "name", "-")))
+
+
 def show(campaign: Campaign) -> None:
     """Where the campaign stands, and the one next thing to do."""
     seen = view(campaign)
     say("cli.heading", name=seen.name, turn=seen.turn, url=seen.places[-1].url)
     for note in filter(None, (seen.trouble, seen.notice)):
         echo(f"! {note[language()]}")
+    if seen.behind:
+        say("cli.next_behind", name=seen.name)
+        return
     for work in (work for work in seen.work if work.why):
         assert work.why
         say("cli.set_aside", what=work.summary or work.intent.kind, why=work.why[language()])

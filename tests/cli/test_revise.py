@@ -19,3 +19,25 @@ def test_it_shows_what_changes_and_a_dry_run_changes_nothing(cli):
         assert json.loads(cli("status", "a", "--json").stdout) == before
         assert "Added: items › 松明" in cli("revise", "a", "new.toml").stdout
         assert json.loads(cli("status", "a", "--json").stdout) != before
+
+
+def test_a_backup_that_lacks_a_revision_is_told_to_revise_and_not_to_approve(cli, monkeypatch):
+    monkeypatch.setenv("GM_ASSIST_PASSPHRASE", "合言葉")
+    text = Path(CAVE).read_text(encoding="utf-8")
+    Path("new.toml").write_text(text.replace("length = 5", "length = 6"), encoding="utf-8")
+    with PracticeBoard("dat") as board:
+        url = board.create_thread("テスト", "始めます")
+        cli("new", "a", "--thread", url, "--dungeon", CAVE)
+        for words in (
+            "approve a",
+            "backup a old",
+            "revise a new.toml",
+            "approve a",
+            "decide a reanchor",
+            "approve a",
+        ):
+            assert cli(*words.split()).exit_code == 0
+        said = cli("restore", "b", "old").stdout
+        assert "gm-assist revise b FILE" in said
+        assert "approve" not in said
+        assert "Waiting for the players" in cli("revise", "b", "new.toml").stdout

@@ -17,7 +17,8 @@ from gm_assist.thread.open_table import parse_table
 from gm_assist.thread.text import fold, one_line
 
 MOST_COUNTERS = 500
-_CHANGE = re.compile(r"(.+?)\s*([+＋\-－−]?)[=＝]\s*(.*)", re.DOTALL)
+_MINUS = "-－−‐–—―"
+_CHANGE = re.compile(rf"([^=＝]*?[^\s=＝*＊×/／÷])\s*([{_MINUS}+＋]?)[=＝](?![=＝])\s*(.*)", re.DOTALL)
 _NAME = re.compile(r"[^{}｛｝【】\s][^{}｛｝【】]{0,39}")
 
 
@@ -34,7 +35,7 @@ def parse_change(text: str) -> Change:
 
 
 def as_number(text: str) -> int | None:
-    folded = fold(text).replace("−", "-")
+    folded = re.sub(f"^[{_MINUS}ー]", "-", fold(text))
     return int(folded) if re.fullmatch("[+-]?[0-9]{1,9}", folded) else None
 
 
@@ -51,13 +52,14 @@ def set_values(campaign: Campaign, serial: int, changes: Sequence[Change], reaso
     """All of them, or none. A name that the game does not know is a counter's."""
     with campaign.as_of(serial) as tx:
         referee, overrides = tx.referee, list[tuple[str, str]]()
-        fields = {fold(field.name): field.value for field in referee.game.fields(referee.run.state)}
-        for change in changes:
-            if change.name in tx.sheet.counters or not (fold(change.name) in fields or _is_games(tx, change)):
+        fields = {field.name: field.value for field in referee.game.fields(referee.run.state)}
+        for typed_change in changes:
+            change = _as_meant(typed_change, [*tx.sheet.counters, *fields])
+            if change.name in tx.sheet.counters or not (change.name in fields or _is_games(tx, change)):
                 _set_counter(tx, change)
                 continue
-            value = str(_changed(change, fields.get(fold(change.name), 0))) if change.sign else change.value
-            fields[fold(change.name)] = value
+            value = str(_changed(change, fields.get(change.name, 0))) if change.sign else change.value
+            fields[change.name] = value
             overrides.append((change.name, value))
         tx.progress.serial += 1
         _save(tx)
@@ -65,6 +67,18 @@ def set_values(campaign: Campaign, serial: int, changes: Sequence[Change], reaso
             raise UserError("campaign.in_flight")
         if overrides:
             intend(tx, amendment(overrides, reason))
+
+
+def _as_meant(change: Change, names: Sequence[str]) -> Change:
+    """A name may be in either width, and the minus key of a Japanese keyboard types ー."""
+    known, typed_name = {fold(name).lower(): name for name in reversed(names)}, fold(change.name).lower()
+    if change.name in names:
+        return change
+    if typed_name in known:
+        return change._replace(name=known[typed_name])
+    if typed_name.endswith("ー") and typed_name[:-1] in known and not change.sign:
+        return Change(known[typed_name[:-1]], -1, change.value)
+    return change
 
 
 def _is_games(tx: Transaction, change: Change) -> bool:
@@ -118,6 +132,32 @@ def define_counter(
 def drop_counter(tx: Transaction, name: str) -> None:
     tx.sheet.counters.pop(name, None)
     _save(tx)
+
+
+def _existing(tx: Transaction, name: str) -> str:
+    if (
+        found := _as_meant(Change(one_line(name), 1, ""), list(tx.sheet.counters)).name
+    ) not in tx.sheet.counters:
+        raise UserError("sheet.unknown", name=name)
+    return found
+
+
+def keep_secret(tx: Transaction, name: str, secret: bool) -> None:
+    tx.sheet.counters[_existing(tx, name)].secret = secret
+    _save(tx)
+
+
+def set_range(tx: Transaction, name: str, low: str, high: str) -> None:
+    old = tx.sheet.counters[name := _existing(tx, name)]
+    define_counter(tx, name, str(old.value), low, high, old.secret)
+
+
+def drop(tx: Transaction, name: str) -> None:
+    """A counter, or else a table."""
+    if name not in tx.sheet.counters and name.removesuffix("表") + "表" in tx.sheet.tables:
+        keep_table(tx, name, "")
+    else:
+        drop_counter(tx, _existing(tx, name))
 
 
 def keep_table(tx: Transaction, name: str, text: str) -> None:

@@ -13,6 +13,8 @@ SUMMARIES = {
         "decide": "Answer the GM's pending decision.",
         "write": "Add your own text to the draft, or pages to the queue.",
         "set": "Override a value of the game, or set a counter.",
+        "sheet": "Show the values, and keep secrets, tables and notes.",
+        "queue": "List, move or drop the prepared pages.",
         "revise": "Take up a changed scenario in mid-campaign.",
         "export": "Write a campaign's log, まとめ page or scenarios.",
         "backup": "Save a campaign under a passphrase.",

@@ -10,7 +10,12 @@ def command(name: str, changes: tuple[str, ...], reason: str) -> None:
     from gm_assist.campaign.doing.values import parse_change, set_values
     from gm_assist.campaign.view import view
     from gm_assist.cli.campaigns import open_home, show
+    from gm_assist.cli.output import say
 
     campaign = open_home().open(name)
-    set_values(campaign, view(campaign).serial, [parse_change(change) for change in changes], reason)
+    before = view(campaign)
+    set_values(campaign, before.serial, [parse_change(change) for change in changes], reason)
+    for counter in view(campaign).sheet.counters:
+        if counter not in before.sheet.counters:  # it may be a slip for one of the game's values
+            say("cli.new_counter", counter=counter, name=name)
     show(campaign)

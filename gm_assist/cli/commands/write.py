@@ -11,10 +11,9 @@ def command(name: str, file: BinaryIO) -> None:
 
     Pages between [SPLIT] lines, and those of an MLT or AST file, are queued, a post each.
     """
-    from gm_assist.campaign.aa_files import LARGEST_FILE, read_text
     from gm_assist.campaign.doing.writing import write
-    from gm_assist.cli.campaigns import open_home, show
+    from gm_assist.cli.campaigns import open_home, show, text_of
 
     campaign = open_home().open(name)
-    write(campaign, read_text(file.read(LARGEST_FILE + 1), str(getattr(file, "name", "-"))))
+    write(campaign, text_of(file))
     show(campaign)
