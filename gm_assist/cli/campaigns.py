@@ -16,6 +16,7 @@ from gm_assist.campaign.view import Draft, View, Waiting, view
 from gm_assist.cli.output import echo, language, say, text
 from gm_assist.messages import UserError, message
 
+_FAULTS = ("problem", "broken")
 _MOST_LISTED = 10  # replies of a kind
 
 
@@ -57,18 +58,22 @@ def show(campaign: Campaign) -> None:
         _show_replies(seen.name, waiting)
     if seen.sheet.counters:
         echo("  ".join(f"{name}={counter.value}" for name, counter in seen.sheet.counters.items()))
-    if seen.queued:
+    is_faulty = seen.phase == "draft" and not (seen.draft and _is_sound(seen.draft))
+    if seen.queued and not is_faulty:
         say("cli.queued", count=seen.queued, name=seen.name)
-    is_faulty = seen.phase == "draft" and not (seen.draft and seen.draft.parts)
     step = "mend" if is_faulty else seen.outcome if seen.phase == "finished" else seen.phase
     say(f"cli.next_{step}", name=seen.name)
+
+
+def _is_sound(draft: Draft) -> bool:
+    return bool(draft.parts) and not any(remark.kind in _FAULTS for remark in draft.remarks)
 
 
 def _show_draft(draft: Draft) -> None:
     show_parts(draft.parts)
     for remark in draft.remarks:
         if remark.note:
-            echo(f"{'!' if remark.kind in ('problem', 'broken') else '>'} {remark.note[language()]}")
+            echo(f"{'!' if remark.kind in _FAULTS else '>'} {remark.note[language()]}")
     for warning in draft.warnings:
         echo(f"! {text(warning)}")
 

@@ -82,3 +82,22 @@ def test_the_queue_is_reordered_and_cleared(cli, status, board):
     cli("write", "a", "-", stdin=pages)
     assert cli("queue", "a", "--clear").stdout == "The queue is empty.\n"
     assert (status()["phase"], status()["queued"]) == ("idle", 0)
+
+
+def test_an_owner_is_joined_to_a_value_in_either_games_way(cli, board):
+    cli("new", "b", "--thread", board.url, "--dungeon", "satasupe")
+    cli("approve", "b")
+    assert "new counter" not in cli("set", "b", "銀次の肉体点－＝２").stdout
+    assert "銀次・肉体点=8" in cli("sheet", "b").stdout.splitlines()
+
+
+def test_the_advice_for_an_overtaken_anchor_works(cli, status, board):
+    cli("write", "a", "-", stdin="1.森 2.港 >>4\n[SPLIT]\n着いた")
+    board.post(board.url, "支援")
+    said = cli("poll", "a").stdout
+    assert "decide a discard" in said
+    assert "approve" not in said
+    cli("decide", "a", "discard")
+    cli("write", "a", "-", stdin="1.森 2.港 >>6")
+    assert cli("approve", "a", "--all").exit_code == 0
+    assert (status()["phase"], status()["queued"]) == ("waiting", 1)

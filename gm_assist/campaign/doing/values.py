@@ -69,9 +69,14 @@ def set_values(campaign: Campaign, serial: int, changes: Sequence[Change], reaso
             intend(tx, amendment(overrides, reason))
 
 
+def _plain(name: str) -> str:
+    """One game writes アルマの正気度, and another 銀次・肉体点."""
+    return re.sub("[の.]", "・", fold(name).lower())
+
+
 def _as_meant(change: Change, names: Sequence[str]) -> Change:
     """A name may be in either width, and the minus key of a Japanese keyboard types ー."""
-    known, typed_name = {fold(name).lower(): name for name in reversed(names)}, fold(change.name).lower()
+    known, typed_name = {_plain(name): name for name in reversed(names)}, _plain(change.name)
     if change.name in names:
         return change
     if typed_name in known:
