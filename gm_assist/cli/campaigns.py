@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
+from gm_assist.campaign.aa_files import LARGEST_FILE, read_text
 from gm_assist.campaign.campaign import Campaign
 from gm_assist.campaign.doing.decisions import Decision
 from gm_assist.campaign.home import Home
@@ -14,6 +16,7 @@ from gm_assist.campaign.view import Draft, View, Waiting, view
 from gm_assist.cli.output import echo, language, say, text
 from gm_assist.messages import UserError, message
 
+_FAULTS = ("problem", "broken")
 _MOST_LISTED = 10  # replies of a kind
 
 
@@ -31,12 +34,19 @@ def pairs(settings: Iterable[str]) -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in split}
 
 
+def text_of(file: BinaryIO) -> str:
+    return read_text(file.read(LARGEST_FILE + 1), str(getattr(file, "name", "-")))
+
+
 def show(campaign: Campaign) -> None:
     """Where the campaign stands, and the one next thing to do."""
     seen = view(campaign)
     say("cli.heading", name=seen.name, turn=seen.turn, url=seen.places[-1].url)
     for note in filter(None, (seen.trouble, seen.notice)):
         echo(f"! {note[language()]}")
+    if seen.behind:
+        say("cli.next_behind", name=seen.name)
+        return
     for work in (work for work in seen.work if work.why):
         assert work.why
         say("cli.set_aside", what=work.summary or work.intent.kind, why=work.why[language()])
@@ -48,18 +58,22 @@ def show(campaign: Campaign) -> None:
         _show_replies(seen.name, waiting)
     if seen.sheet.counters:
         echo("  ".join(f"{name}={counter.value}" for name, counter in seen.sheet.counters.items()))
-    if seen.queued:
+    is_faulty = seen.phase == "draft" and not (seen.draft and _is_sound(seen.draft))
+    if seen.queued and not is_faulty:
         say("cli.queued", count=seen.queued, name=seen.name)
-    is_faulty = seen.phase == "draft" and not (seen.draft and seen.draft.parts)
     step = "mend" if is_faulty else seen.outcome if seen.phase == "finished" else seen.phase
     say(f"cli.next_{step}", name=seen.name)
+
+
+def _is_sound(draft: Draft) -> bool:
+    return bool(draft.parts) and not any(remark.kind in _FAULTS for remark in draft.remarks)
 
 
 def _show_draft(draft: Draft) -> None:
     show_parts(draft.parts)
     for remark in draft.remarks:
         if remark.note:
-            echo(f"{'!' if remark.kind in ('problem', 'broken') else '>'} {remark.note[language()]}")
+            echo(f"{'!' if remark.kind in _FAULTS else '>'} {remark.note[language()]}")
     for warning in draft.warnings:
         echo(f"! {text(warning)}")
 
