@@ -22,12 +22,15 @@ sources = [path for path in files("gm_assist") if path.suffix == ".py" and path.
 modules = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in sources]
 data = [(path, path.parent) for path in files("gm_assist") if path.suffix != ".py"]
 data += [(path, "gm_assist" / path.parent) for path in files("dungeons")]
+data = [(str(ROOT / path), str(folder)) for path, folder in data]
+for package in ("pygal", "sudachipy", "sudachidict_small"):
+    data += collect_data_files(package)
 
 analysis = Analysis(
     [str(ROOT / "packaging/start.py")],
     pathex=[str(ROOT)],
-    hiddenimports=modules,
-    datas=[(str(ROOT / path), str(folder)) for path, folder in data] + collect_data_files("pygal"),
+    hiddenimports=[*modules, "sudachidict_small"],  # SudachiPy imports its dictionary by name
+    datas=data,
     excludes=["tkinter", "setuptools", "pkg_resources"],
     module_collection_mode={"pygal": "py"},  # under the LGPL, users must be able to replace it
 )
