@@ -7,13 +7,14 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from pydantic import BaseModel, ValidationError
 
-from gm_assist.campaign.config import Board, Gm, save_config
+from gm_assist.campaign.config import Gm, save_config
 from gm_assist.console.web import Answer, FieldError, home, shown, typed
 from gm_assist.messages import message
 from gm_assist.scenarios.problems import located
 from gm_assist.thread.trips import trip
 
 pages = Blueprint("settings", __name__, url_prefix="/settings")
+_PACE = ("post_interval", "poll_interval", "idle_interval")
 _SECONDS = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?)\s*(?:秒|s)?")
 
 
@@ -45,7 +46,10 @@ def _checked(old: BaseModel, values: dict[str, Any]) -> Any:
 @pages.get("")
 def page() -> str:
     config = home().config
-    return render_template("settings.html", config_now=config, trips=_trips(config.gm), path=_path())
+    pace = {name: getattr(config.board, name) for name in _PACE}
+    return render_template(
+        "settings.html", config_now=config, pace=pace, trips=_trips(config.gm), path=_path()
+    )
 
 
 def _path() -> str:
@@ -55,7 +59,7 @@ def _path() -> str:
 @pages.post("")
 def save() -> Answer:
     gm = {"name": typed("name"), "trip_key": _key(), "mail": typed("mail"), "split": bool(typed("split"))}
-    board = {name: _seconds(name) for name in Board.model_fields}
+    board = {name: _seconds(name) for name in _PACE}
     old = home().config
     new = old.model_copy(update={"gm": _checked(old.gm, gm), "board": _checked(old.board, board)})
     home().folder()
