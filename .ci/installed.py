@@ -33,8 +33,9 @@ class Program:
         self.environment = os.environ | {"GM_ASSIST_HOME": str(work / "ホーム"), **variables}
 
     def start(self, *words, stdin=DEVNULL):
+        encoding = "utf-8" if "--json" in words else "locale"
         options = {"cwd": self.folder, "env": self.environment, "stdout": PIPE, "stderr": STDOUT}
-        return subprocess.Popen([*self.command, *words], stdin=stdin, encoding="locale", **options)
+        return subprocess.Popen([*self.command, *words], stdin=stdin, encoding=encoding, **options)
 
     def run(self, *words):
         process = self.start(*words)
