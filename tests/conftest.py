@@ -38,3 +38,14 @@ def cli(tmp_path):
         return CliRunner().invoke(main, words, input=stdin, env=environment, catch_exceptions=False)
 
     return run
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """A worker is sent this folder's path in UTF-8, and dies reading a Japanese one as cp932."""
+    os.environ["PYTHONIOENCODING"] = "utf-8"
+
+
+def pytest_sessionstart(session):
+    if hasattr(session.config, "workerinput"):  # programs that a test starts keep the system's encoding
+        del os.environ["PYTHONIOENCODING"]
