@@ -23,7 +23,7 @@ _UNSUPPORTED = {
 # The question may come before its anchor (`使う能力を ↓2`), if nothing in it could bear on the anchor.
 _QUESTION_END = re.compile(r"[?。ぁ-ゖ一-龥ァ-ヺー」】][ !,.:~\n]+|[をは?。]|[ぁ-ゖ](?=[↓>]|直下)")
 # Words may follow it too, on the same terms, but not as the rest of a word: ↓3ポイント, 下着.
-_SPOKEN_ON = re.compile(r"(?<=[ぁ-ゖ\W]).|[ぁ-ゖ\W]", re.DOTALL)
+_SPOKEN_ON = re.compile(r"(?<=[ぁ-ゖ\W])(?!(?<=↓)[a-z]).|[ぁ-ゖ\W]", re.DOTALL)
 _ANY_PHRASE = re.compile("|".join(phrase.pattern for phrase, means in PHRASES if means))
 _HARMLESS = re.compile(
     "[0-9]*能力|[0-9]+(?:択|ターン目?|日目|階)|自分|名前|次の(?!レス|人)|このレス|最[初後]の(?:行動|部屋"
@@ -32,7 +32,7 @@ _HARMLESS = re.compile(
 _BEARS_ON_ANCHOR = re.compile(
     "[0-9↓↑>一二三四五六七八九十]|[最票先後前次上下分秒時多少逆倍半偶奇除禁限全各両不無非反早遅積掛割]"
     "|id|レス|コンマ|ゾロ|ダイス|サイコロ|ランダム|連[投取続]|合[計算]|平均|中央|真ん中|抽選|くじ|雑談|締"
-    "|〆|明日|足[しす]"
+    "|〆|明日|足[しす]|いくつか|複数"
     "|以[外内降]|だけ|のみ|まで|ずつ|それぞれ|なら|たら|れば|場合|ない|ません|いちばん|[大小高低]き?さ?い"
     "|例|酉[付つ]|コテ|[×÷*/+]|やめ|中止|取り?消|せず|引[いく]"
     r"|(?:[度値率力]|hp|mp|san)[はが :]*$"

@@ -234,3 +234,9 @@ def test_an_anchor_must_suit_its_question(text, kinds, kind):
 )
 def test_needs_dice(text, tie, needs):
     assert parse_anchor(text).needs_dice(PlayRules(tie=tie)) is needs
+
+
+@pytest.mark.parametrize("text", ["↓x", "↓ｌ", "↓いくつか", "↓複数"])
+def test_an_arrow_with_no_clear_distance_is_declined(text):
+    with pytest.raises(UserError, match="not_understood"):
+        parse_anchor(text)
