@@ -1,11 +1,15 @@
 import os
 import signal
+from functools import partial
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from flask import Flask
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
 
+from gm_assist.campaign.storing.keys import Keys
 from gm_assist.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -17,6 +21,25 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=12, help="How often the crash test kills the program.")
     parser.addoption("--steps", type=int, default=240, help="How many steps the state machine takes.")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def work_done_once(tmp_path_factory):
+    """Else each test compiles the console's pages again, and hashes the same seeded chain of keys."""
+    chains, down_from = {}, Keys._down_from
+
+    def remembered(keys, key, count):
+        if (wanted := (keys.public, key, count)) not in chains:
+            if len(chains) == 40:
+                del chains[next(iter(chains))]
+            chains[wanted] = down_from(keys, key, count)
+        return chains[wanted]
+
+    pages = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("pages")))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Keys, "_down_from", remembered)
+        patch.setattr(Flask, "jinja_environment", partial(Flask.jinja_environment, bytecode_cache=pages))
+        yield
 
 
 @pytest.fixture(scope="session")
