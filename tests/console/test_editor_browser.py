@@ -110,6 +110,7 @@ def test_a_dungeon_from_nothing_grows_in_play_and_audits_as_replayed(table, tab,
     table.until(lambda seen: seen.phase == "idle")
 
     press(tab, "Write this area")
+    expect(tab.get_by_label("Not written yet")).to_be_checked()
     tab.get_by_label("Name", exact=True).fill("灯室")
     tab.get_by_label("Not written yet").uncheck()
     press(tab, "Add an area")
