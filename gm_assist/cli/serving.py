@@ -1,6 +1,5 @@
 """The poller and the console, until Ctrl+C or the console's own button."""
 
-import logging
 import secrets
 import socket
 import threading
@@ -9,12 +8,9 @@ import webbrowser
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from flask import Flask
-from waitress import wasyncore
-from waitress.server import TcpWSGIServer, create_server
 
 from gm_assist.campaign.config import Console
 from gm_assist.campaign.home import Home
@@ -23,10 +19,10 @@ from gm_assist.cli.output import say
 from gm_assist.cli.rehearsal import staged, usual_board
 from gm_assist.console import create_app
 from gm_assist.console.lobby import Host
+from gm_assist.console.server import serve_until
 from gm_assist.messages import UserError
 
 HOST = "127.0.0.1"
-_THREADS = 12  # each open play page holds one, and a browser makes six requests at a time
 _PATIENCE = 10  # seconds for another copy to finish starting or stopping
 
 
@@ -53,7 +49,7 @@ def serve(home: Home, port: int | None, browser: bool, campaign: str | None = No
         say("console.serving", url=url)
         if browser:  # some browsers' commands return only when the browser closes
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        _run(app, listener, stop)
+        serve_until(stop, app, listener)
 
 
 class Rehearsals:
@@ -83,7 +79,7 @@ class Rehearsals:
     @staticmethod
     def _hold(stack: ExitStack, app: Flask, listener: socket.socket, stop: threading.Event) -> None:
         with stack:
-            _run(app, listener, stop)
+            serve_until(stop, app, listener)
 
     def end(self) -> None:
         with self._lock:
@@ -119,20 +115,3 @@ def _listening(asked: int | None, usual: int) -> socket.socket:
         with suppress(OSError):
             return socket.create_server((HOST, port))
     raise UserError("console.port_taken", port=port)
-
-
-def _run(app: Flask, listener: socket.socket, stop: threading.Event) -> None:
-    """waitress's own loop ends only on Ctrl+C."""
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    channels: dict[int, Any] = {}
-    server = create_server(app, channels, sockets=[listener], threads=_THREADS)
-    assert isinstance(server, TcpWSGIServer)
-    try:
-        while not stop.is_set():
-            wasyncore.loop(timeout=1, map=channels, count=1)
-    finally:
-        # Requests in hand, the button's among them, get their answers. A play page's long wait is dropped.
-        logging.getLogger("waitress").setLevel(logging.CRITICAL)
-        server.task_dispatcher.shutdown(timeout=2)
-        wasyncore.loop(timeout=0, map=channels, count=1)
-        wasyncore.close_all(channels)

@@ -1,13 +1,14 @@
 import re
 import shutil
+import socket
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from bs4 import BeautifulSoup
-from waitress.server import create_server
 
 from gm_assist.console import create_app, forecast
+from gm_assist.console.server import serve_until
 from tests import harness
 
 
@@ -137,20 +138,22 @@ def tab(browser):
 @pytest.fixture
 def show(seat, tab):
     """Opens a table's console in the browser. Nothing polls, so the test decides when replies arrive."""
-    servers = []
+    stop, servers = threading.Event(), []
 
     def open_console(table, path="/c/demo", wait_until="load"):
-        server = create_server(table.app, host="127.0.0.1", port=0)
-        servers.append((server, threading.Thread(target=server.run, daemon=True)))
+        listener = socket.create_server(("127.0.0.1", 0))
+        address = listener.getsockname()
+        servers.append(
+            (address, threading.Thread(target=serve_until, args=[stop, table.app, listener], daemon=True))
+        )
         servers[-1][1].start()
-        tab.goto(f"http://127.0.0.1:{server.effective_port}{path}", wait_until=wait_until)
+        tab.goto(f"http://127.0.0.1:{address[1]}{path}", wait_until=wait_until)
         return tab
 
     yield open_console
     tab.goto("about:blank")
-    for server, thread in servers:
-        server.task_dispatcher.shutdown(timeout=30)
-        server.trigger.pull_trigger(
-            lambda server=server: [each.close() for each in list(server._map.values())]
-        )
-        thread.join(30)
+    stop.set()
+    for address, thread in servers:
+        with suppress(OSError):  # wakes its loop, unless that has ended
+            socket.create_connection(address).close()
+        thread.join()
