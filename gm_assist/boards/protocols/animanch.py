@@ -1,7 +1,7 @@
 """あにまん掲示板: its pages, and text copied from them. Posting meets a browser check."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gm_assist.boards.answers import failure, update
 from gm_assist.boards.bounds import MOST_POSTS, check_count
@@ -107,19 +107,29 @@ def _name(text: str) -> str:
 
 def _text(body: "Tag") -> str:
     """What the author wrote: no images, no list of later replies, and a link card as its URL."""
-    for added in body.select(".reply, a.thumb, script, style"):
-        added.extract()
-    for card in body.select("blockquote"):
-        link = card.find("a", href=True)
-        card.replace_with(f"{link['href']}\0" if link else "")
-    for line in body.find_all("p"):
-        if line.contents and getattr(line.contents[-1], "name", None) == "br":  # it adds no line there
-            line.contents[-1].extract()
-        line.append("\0")
-    for gap in body.find_all("br"):
-        gap.replace_with("\0")
+    from bs4.element import NavigableString, Tag
+
+    pieces: list[str] = []
+    todo: list[Any] = [body]  # one walk: editing the tree costs a search of each tag's siblings
+    while todo:
+        node = todo.pop()
+        if not isinstance(node, Tag):
+            pieces += [node] if type(node) in (str, NavigableString) else []
+        elif node.name == "br":
+            pieces.append("\0")
+        elif node.name == "blockquote":
+            link = node.find("a", href=True)
+            pieces.append(f"{link['href']}\0" if link else "")
+        else:
+            inside = [each for each in node.contents if not (isinstance(each, Tag) and _is_added(each))]
+            is_open = node.name == "p" and not (inside and getattr(inside[-1], "name", None) == "br")
+            todo += ["\0"] * is_open + inside[::-1]
     # The page's own line ends are only layout.
-    return re.sub(r"[\r\n][\r\n\t ]*", "", body.get_text()).replace("\0", "\n").rstrip(" \n")
+    return re.sub(r"[\r\n][\r\n\t ]*", "", "".join(pieces)).replace("\0", "\n").rstrip(" \n")
+
+
+def _is_added(tag: "Tag") -> bool:
+    return not {"reply", "thumb"}.isdisjoint(tag.get_attribute_list("class"))
 
 
 def _parse_copied(text: str) -> list[Thread]:
