@@ -12,6 +12,8 @@ from gm_assist.rules.written import Written
 from gm_assist.scenarios.problems import validated
 from gm_assist.scenarios.toml import parse_toml, read_bytes, read_toml
 
+_HERE = Path("config.toml")
+
 
 class Gm(Written):
     # A second # would make the roll's key part of another, and no board's name field is long.
@@ -56,13 +58,16 @@ def read_config(path: Path) -> Config:
 
 
 def config_path(given: Path | None, home: Path) -> Path:
-    """The file that is in effect, or where one would be made."""
-    return given or (here if (here := Path("config.toml")).is_file() else home / "config.toml")
+    """Where settings are kept. A checkout's sample, while it holds only defaults, is no place for a key."""
+    if given:
+        return given
+    is_edited = _HERE.is_file() and read_config(_HERE).model_dump() != Config().model_dump()
+    return _HERE if is_edited else home / "config.toml"
 
 
 def find_config(given: Path | None, home: Path) -> Config:
-    path = config_path(given, home)
-    return read_config(path) if given or path.is_file() else Config()
+    path = given or next(filter(Path.is_file, (config_path(None, home), _HERE)), None)
+    return read_config(path) if path else Config()
 
 
 def save_config(path: Path, changes: Mapping[str, Mapping[str, object]]) -> None:

@@ -1,4 +1,4 @@
-"""The GM's name, trip and pace of posting, saved in the settings file that is in effect."""
+"""The GM's name and trip, the pace of posting and a board's limits, saved in the settings file that is in effect."""
 
 import re
 import unicodedata
@@ -15,6 +15,7 @@ from gm_assist.thread.trips import trip
 
 pages = Blueprint("settings", __name__, url_prefix="/settings")
 _PACE = ("post_interval", "poll_interval", "idle_interval")
+_LIMITS = ("body", "lines", "line_width", "posts")
 _SECONDS = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?)\s*(?:秒|s)?")
 
 
@@ -22,6 +23,15 @@ def _seconds(name: str) -> float:
     if not (found := _SECONDS.fullmatch(unicodedata.normalize("NFKC", typed(name)))):
         raise FieldError(name, message("settings.want_seconds"))
     return float(found[1]) if "." in found[1] else int(found[1])
+
+
+def _limits() -> dict[str, int]:
+    """Those that are left empty are the board's own."""
+    given = {name: unicodedata.normalize("NFKC", text) for name in _LIMITS if (text := typed(name))}
+    for name, text in given.items():
+        if not re.fullmatch("[1-9][0-9]{1,8}", text.replace(",", "")):
+            raise FieldError(name, message("settings.want_limit"))
+    return {name: int(text.replace(",", "")) for name, text in given.items()}
 
 
 def _key() -> str:
@@ -47,8 +57,9 @@ def _checked(old: BaseModel, values: dict[str, Any]) -> Any:
 def page() -> str:
     config = home().config
     pace = {name: getattr(config.board, name) for name in _PACE}
+    limits = dict.fromkeys(_LIMITS, "") | config.board.limits
     return render_template(
-        "settings.html", config_now=config, pace=pace, trips=_trips(config.gm), path=_path()
+        "settings.html", config_now=config, pace=pace, limits=limits, trips=_trips(config.gm), path=_path()
     )
 
 
@@ -59,7 +70,7 @@ def _path() -> str:
 @pages.post("")
 def save() -> Answer:
     gm = {"name": typed("name"), "trip_key": _key(), "mail": typed("mail"), "split": bool(typed("split"))}
-    board = {name: _seconds(name) for name in _PACE}
+    board = {name: _seconds(name) for name in _PACE} | {"limits": _limits()}
     old = home().config
     new = old.model_copy(update={"gm": _checked(old.gm, gm), "board": _checked(old.board, board)})
     home().folder()
