@@ -1,4 +1,4 @@
-"""The GM's name and trip, the pace of posting and a board's limits, saved in the settings file that is in effect."""
+"""The GM's name, trip, pace and limits, saved in the settings file that is in effect."""
 
 import re
 import unicodedata
