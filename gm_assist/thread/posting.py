@@ -193,7 +193,9 @@ class Wording:
         """What the GM's table makes of a number. A secret counter's amount stays out of it."""
         outcome = own.outcome(rolled)
         said = outcome.label or {True: "成功", False: "失敗", None: ""}[outcome.success]
-        working = f"{rolled}{own.modifier:+}={outcome.value}" if own.modifier and not own.secret else ""
+        working = (
+            f"{own.face(rolled)}{own.modifier:+}={outcome.value}" if own.modifier and not own.secret else ""
+        )
         if said and "comma" in parse_anchor(own.anchor).source:  # the number is not the one that was typed
             working = f"コンマ{working or format(rolled % 100, '02')}"
         if not (said or working):

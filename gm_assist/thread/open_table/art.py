@@ -8,6 +8,7 @@ from typing import NamedTuple
 NARROW = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | str.maketrans(
     "〜−‐–⇩⬇\t\r\xa0\ufeff\ufe0f", "~---↓↓　    "
 )
+WIDE = str.maketrans("?!", "？！")
 CIRCLED = "⓪①-⑳❶-❿➀-➉Ⅰ-Ⅻ"
 BULLETS = "・●○→▶"
 JAPANESE = "ぁ-ゖァ-ヺ一-龥々"
@@ -33,13 +34,17 @@ _FIGURES = re.compile(
     "|[A-Ha-h]"
     rf"|[イロハニヘト](?=[.、):・]))[.、):・\]】>」→=!?。]?(?:[0-9A-Za-zー{JAPANESE}]+[!?]?)?|[/→⇒…=+~-]|or"
 )
-_MARK = re.compile(rf"[(\[【]?(?:[0-9{CIRCLED}][0-9,~-]*|[A-H])[.、):・\]】]?|.*[はがを]")
+_MARK = re.compile(
+    rf"[(\[【]?(?:[0-9{CIRCLED}][0-9,、~-]*|[A-H])[.、):・\]】]?|.*[はがを]|(?:ゾロ目|[偶奇]数|それ以外):?"
+)
 # What is AA by itself is a label after a mark: `1.ｴｰﾃﾙ`, `3.？？？`.
 _PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?")
 _MARKED = re.compile(
     rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
 )
 _SAYS = re.compile(rf"[↓【?…{CIRCLED}]|>>\+?[0-9]|\{{\w{{2}}|[0-9][~-][0-9]|^[0-9]{{1,2}}[.、)]\w+$")
+# A row's `90↑` and `49↓` are `90~` and `~49`.
+_ARROW_END = re.compile(r"(?:^|(?<=^\s)|(?<=\s\s))([0-9]{1,3})([↑↓])(?=(?:[\s:]{1,3}|で|なら)[^\W\d])")
 RUN = 6  # weak tokens that are looked past
 CLOSE = 2  # spaces; a wider gap parts the picture from the words
 _TOKEN = re.compile(r"[^\s|│┃║━]+")  # a frame's sides part words as spaces do
@@ -52,7 +57,7 @@ def is_word(text: str) -> bool:
 
 def words_of(line: str) -> str:
     """The line with narrow letters and signs, and with a wide space for each character of AA."""
-    line = line.translate(NARROW)
+    line = _ARROW_END.sub(_open_end, line.translate(NARROW))
     tokens = list(_tokens(line))
     pieces, end = [], 0
     for index, token in enumerate(tokens):
@@ -61,6 +66,10 @@ def words_of(line: str) -> str:
             pieces += [gap if gap.isspace() else "　" * len(gap), token.words]
             end = token.start + len(token.words)
     return "".join(pieces)
+
+
+def _open_end(row: re.Match[str]) -> str:
+    return f"{row[1]}~" if row[2] == "↑" else f"~{row[1]}"
 
 
 class _Token(NamedTuple):

@@ -45,6 +45,7 @@ class OwnAsk:
     rows: tuple[Row, ...] = ()  # ascending
     specials: tuple[Special, ...] = ()  # by the number before modifiers; the first that fits
     hundred_is_zero: bool = False  # the table runs from 00 to 99
+    last_digit: tuple[int, int] | None = None  # 0–9 or 1–10, if only the specials see the whole number
     default: str = ""  # stands in if the target is unusable; a choice's is an option's label
     secret: bool = False  # a secret counter is in the modifier, rate, target or rows
     part: Part | None = None  # set if the same reply answers other questions too
@@ -62,13 +63,19 @@ class OwnAsk:
             return read_number(post.body, *self.bounds, post.number)
         return read_part(post.body, self.part) if self.part else read_choice(post.body, self.options)
 
+    def face(self, number: int) -> int:
+        """What the rows and the check take it for."""
+        if self.last_digit:
+            return number % 10 or 10 * self.last_digit[0]
+        return 0 if self.hundred_is_zero and number == 100 else number
+
     def outcome(self, value: Value) -> Outcome:
         if self.kind == "text":
             return Outcome(value)
         if self.kind == "choice":
             return Outcome([option.label for option in self.options].index(str(value)) + 1, str(value))
         number = int(value)
-        total = (0 if self.hundred_is_zero and number == 100 else number) + self.modifier
+        total = self.face(number) + self.modifier
         margin = None if self.target is None else total - self.target
         margin = margin if self.rate is None else self.rate - total
         special = next((special for special in self.specials if number in special.values), None)
@@ -83,7 +90,7 @@ class OwnAsk:
         """For the GM's eyes: it shows the amounts of secret counters."""
         anchor = parse_anchor(self.anchor)
         if self.kind == "number" and anchor.source != "body":
-            said = message(f"open_table.from_{anchor.source}")
+            said = message(f"open_table.from_{'comma_last_digit' if self.last_digit else anchor.source}")
         else:
             low, high = self.bounds
             said = message(f"open_table.is_{self.kind}", count=len(self.options), low=low, high=high)

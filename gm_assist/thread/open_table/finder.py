@@ -10,7 +10,7 @@ from types import MappingProxyType
 from gm_assist.messages import Message, UserError, message
 from gm_assist.thread.anchors import Anchor, parse_anchor
 from gm_assist.thread.anchors.anchor import ARITHMETIC, Rule
-from gm_assist.thread.open_table.art import CIRCLED, NARROW
+from gm_assist.thread.open_table.art import CIRCLED, NARROW, WIDE
 from gm_assist.thread.open_table.ask import OwnAsk, alternatives
 from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
@@ -18,7 +18,7 @@ from gm_assist.thread.open_table.layout import LONGEST_LINE, Block, Layout
 from gm_assist.thread.open_table.lists import Item, Listing
 from gm_assist.thread.open_table.parts import Part
 from gm_assist.thread.open_table.pointers import CUE
-from gm_assist.thread.open_table.questions import named_options, question_of, stats_in, subject_of
+from gm_assist.thread.open_table.questions import named_options, question_of, set_out, stats_in, subject_of
 from gm_assist.thread.open_table.scale import Scale
 from gm_assist.thread.reading import Option
 from gm_assist.thread.replies import read_choice
@@ -26,7 +26,10 @@ from gm_assist.thread.replies import read_choice
 _NUMERIC = re.compile(r"数字|数値|好きな数|いくつ|いくら|何[人個回歳点円枚本匹体日年階]")
 _POINTS = re.compile(r"(?:安価|[↓下+>]).{0,3}[0-9].{0,6}|[0-9]{1,2}レス.{0,6}")
 _LIKE_OPTION = re.compile(rf"(?:^|[\s|│┃])((?:[0-9][.、)](?![0-9])|[{CIRCLED}]) ?[^\s.,])")
-_LIKE_MODIFIER = re.compile(r"[^\s0-9]{0,12} ?(?<![0-9])[-+] ?[0-9]+")
+_LIKE_MODIFIER = re.compile(
+    r"[^\s0-9]{0,12} ?(?:(?<![0-9])[-+] ?[0-9]+\)?|(?<![0-9])[0-9]{1,6} ?\+(?!\S)"
+    "|(?:保[証障]|[上下]限)は?[0-9]+)"
+)
 _BY_COMMA: dict[str, Rule] = {"max": "highest_comma", "min": "lowest_comma"}
 _CHECKS = ("rate", "target", "special")
 _HOLDINGS = re.compile(
@@ -152,9 +155,10 @@ class _Finder:
         """What stands by the ask and looks like a part of it, but was not read as one."""
         first, last = block.lines
         for number in range(max(0, first - 2), min(last + 3, len(self.lines))):
-            line, rest = self.lines[number][:LONGEST_LINE].translate(NARROW), self.layout.rest[number]
+            line, rest = self.layout.lines[number].translate(NARROW), self.layout.rest[number]
             if draft.is_numeric:
-                if number >= first - 1 and (found := _LIKE_MODIFIER.search(rest)):
+                is_anothers = number in self.layout.on_line and not first <= number <= last
+                if number >= first - 1 and not is_anothers and (found := _LIKE_MODIFIER.search(rest)):
                     return [message("open_table.doubt_modifier", part=found[0].strip())]
             elif number not in self.layout.listed and _LIKE_OPTION.search(line):
                 return [message("open_table.doubt_option", line=number + 1)]
@@ -206,7 +210,7 @@ class _Finder:
             return
         if drafts and is_read:
             doubts.append(message("open_table.doubt_shared"))
-        named = () if is_numeric else named_options(question)
+        named = () if is_numeric else named_options(question) or set_out(block, self.layout)
         if named:
             doubts.append(message("open_table.doubt_named", options="、".join(named)))
         elif not is_numeric and _NUMERIC.search(question):
@@ -242,8 +246,11 @@ class _Finder:
             clauses = [c for c in block.clauses if not (reading == "roll" and c.name == "bounds")]
             ask = replace(ask, kind="roll") if reading == "roll" else ask
             ask = scale.measure(ask, anchor, draft.table, clauses)
-            rows = tuple(replace(row, label=self._shown(row.label)) for row in ask.rows)
-            ask = replace(ask, rows=rows, kind="number" if correction == "number" else ask.kind)
+            rows = tuple(replace(row, label=self._shown(row.label).translate(WIDE)) for row in ask.rows)
+            specials = tuple(replace(each, label=each.label.translate(WIDE)) for each in ask.specials)
+            ask = replace(
+                ask, rows=rows, specials=specials, kind="number" if correction == "number" else ask.kind
+            )
         ask = self._with_default(ask, block, scale)
         current = "comma" if ask.kind == "number" and anchor.source == "comma" else ask.kind
         is_sourced = anchor.source not in ("body", "comma")

@@ -43,7 +43,8 @@ class Layout:
     """`rest` is what each line says besides its anchors, clauses and lists."""
 
     def __init__(self, lines: Sequence[str], after: int) -> None:
-        words = [words_of(line[:LONGEST_LINE]) for line in lines]
+        self.lines = [line[:LONGEST_LINE] for line in lines]
+        words = list(map(words_of, self.lines))
         self.said = without_dice(lines, words)
         self.rest = list(self.said)
         pointers, clauses = self._take(after)

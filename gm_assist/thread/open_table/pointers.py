@@ -45,7 +45,8 @@ _ENDS = re.compile(
 )
 _UNRUN = re.compile(
     r"少数決|[iI][dD](?:の|に|末尾)|の積|掛け|番目に|(?:偶数|奇数)(?:レス)?(?:のみ|だけ)|コンマ[×*÷/]|の差|このレスのコンマ"
-    r"|(?<=[0-9])以[降外]|同[数票](?:なら|の場合)コンマ"
+    r"|秒数(?!の?(?:下?[1一]|末尾))|(?<=[0-9下]の)秒(?![数の1一末])|十の位|上[1一]桁"
+    r"|(?<=[0-9])以外|(?<=[0-9])以降(?!で?[、 　]?(?:先に|先着|[0-9]+票))|同[数票](?:なら|の場合)コンマ"
 )
 
 
@@ -112,7 +113,8 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
             pointer.start, pointer.end = min(pointer.start, phrase.start), max(pointer.end, phrase.end)
             pointer.source = phrase.terms.get("source", pointer.source)
             pointer.is_vote |= phrase.terms.get("rule") in VOTES
-            if not pointer.has_target and phrase.terms.get("rule") in ("majority", "race", "nearest"):
+            is_whole = ends_vote or phrase.terms.get("rule") in ("majority", "race", "nearest")
+            if is_whole and not pointer.has_target:
                 pointer.standing = "unsure"
     if unrun := _UNRUN.search(line):
         pointers[-1].fault = UserError("open_table.cannot_run", part=unrun[0])

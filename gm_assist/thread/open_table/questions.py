@@ -1,7 +1,10 @@
 """The GM's question itself: its subject, and the options or stats that it names."""
 
 import re
+from collections.abc import Iterable
+from itertools import takewhile
 
+from gm_assist.thread.open_table.art import WIDE
 from gm_assist.thread.open_table.layout import NEAR, Block, Layout
 from gm_assist.thread.open_table.lists import Listing
 
@@ -10,7 +13,7 @@ LONGEST_SUBJECT = 24
 _FILLER = re.compile(
     r"届かなければ多い(?:方|ほう)|(?:自由|再)?安価(?:先|下|です|で|は|を)?"
     r"|(?:で|を)?(?:どうぞ|お願いします|お願い|おねがい|よろしく(?:お願いします)?)"
-    r"|^(?:それでは|では|じゃあ|さて|というわけで)、?|(?<!\w)(?:[でのはをにが]|まで|から|です|もの|方|さん|このレス(?:より|から)|いきます|取ります|と|[でに]?(?:決定|採用)|します)+(?!\w)|[【】※★☆]|\(\s*\)"
+    r"|^(?:それでは|では|じゃあ|さて|というわけで)、?|(?<!\w)(?:[でのはをにが下]|まで|から|です|レス|もの|方|さん|このレス(?:より|から)|いきます|取ります|と|[でに]?(?:決定|採用)|します)+(?!\w)|[【】※★☆]|\(\s*\)"
 )
 _EDGES = " 　、,。:・…!()[]→<>=/-~"
 _QUOTED = re.compile("[「『]([^「」『』]{1,30})[」』]")
@@ -23,6 +26,14 @@ _EITHER = re.compile(
     rf"(?:^|(?<=[\s、,。?!は(]))({_NAME}(?:(?:\s?or\s?|/|[か?、]+\s?それとも、?){_NAME})+)(?=か?[\s?)。]|$)"
 )
 _IF_OR = re.compile(rf"(?:^|(?<=[\s、,。?!は]))({_NAME})か、?({_NAME})か(?=[\s?。、]|$|を?選)")
+_AMONG = re.compile(
+    rf"(?:^|(?<=[\s(?]))((?:{_NAME}[、,・/]){{1,9}}{_NAME})(?:の(?:中|なか|うち))?から(?=[\s)。]|$|選)"
+)
+_OR_NOT = re.compile(r"(?:^|(?<=[\s、。]))(([^\Wぁ-ゖ]{1,6})[ぁ-ゖ]{1,4})\?\s?(\2[ぁ-ゖ]{0,3}ない)\?")
+_LABEL = r"[^\s0-9、。,?!:/()「」『』【】]{1,12}"
+_SET_OUT = re.compile(rf"\s*(?:[「『【]({_LABEL})[」』】]|[>■□◆◇★☆]?({_LABEL})(?=[\s/]|$))[\s/]*")
+_SIGN = re.compile(r"(?<!\S)[「『【>＞■□◆◇★☆]\w")
+_SPEECH = re.compile("「(?:[^「」]*[、。!?…])?([^「」、。!?…]*)$")
 
 
 def question_of(block: Block, layout: Layout, menu: Listing | None = None) -> str:
@@ -36,7 +47,7 @@ def question_of(block: Block, layout: Layout, menu: Listing | None = None) -> st
     if first and subject_of(lead := layout.rest[first.first][: first.items[0].start]):
         return lead
     above = [line for line in layout.rest[max(0, top - 3 * NEAR) : top] if _is_words(line)][-NEAR:]
-    asking = [line for line in above[-2:] if "?" in line]
+    asking = [line for line in above[0 if set_out(block, layout) else -2 :] if "?" in line]
     below = [line for line in layout.rest[pointer.line + 1 : pointer.line + 3] if subject_of(line)]
     return next(iter(asking[-1:] + [own] * bool(subject_of(own) and not above) + above[-1:] + below), own)
 
@@ -53,6 +64,9 @@ def _beside(block: Block, layout: Layout) -> str:
     mates = layout.on_line[pointer.line]
     if len(mates) == 1:
         before = line[: pointer.spans[0][0]] if pointer.spans else ""
+        if speech := _SPEECH.search(before):  # 男「よし、>>105に電話しよう」
+            rest = re.split("[」、。!?…]", line[pointer.end :])[0].strip()
+            return speech[1] if speech[1].strip().endswith("は") else f"{speech[1]}〇〇{rest}"
         return before if subject_of(before) else re.sub(r"(?<=\s)※.*", "", line)
     index = next(index for index, mate in enumerate(mates) if mate is pointer)
     if subject_of(line[: mates[0].start]):
@@ -67,13 +81,11 @@ def subject_of(question: str) -> str:
         return ""
     cells = [_FILLER.sub(" ", cell.strip()) for cell in re.split("　{2,}", question)]
     sentences = [part.strip(_EDGES) for cell in cells for part in re.split(r"(?<=[。!?])(?![!?」])", cell)]
-    worded = [sentence for sentence in sentences if re.search(r"[^\W\d]", sentence)]
+    worded = [sentence for sentence in sentences if re.search(r"[^\W\dぁ-ゖ]|[ぁ-ゖ]{3}|[ぁ-ゖ]\?", sentence)]
     if not worded:
         return ""
     subject = " ".join(next((s for s in reversed(worded) if "?" in s), worded[-1]).split())
-    subject = re.sub(r"^[がでの](?=[^ぁ-ゖ])|(?<=[^ぁ-ゖ])[はをの]$", "", subject).translate(
-        str.maketrans("?!", "？！")
-    )
+    subject = re.sub(r"^(?:[がでの]|から)(?=[^ぁ-ゖ])|(?<=[^ぁ-ゖ])[はをの]$", "", subject).translate(WIDE)
     if subject.count("「") != subject.count("」") or subject.count("(") != subject.count(")"):
         subject = " ".join(re.sub("[「」()]", " ", subject).split())
     return subject if len(subject) <= LONGEST_SUBJECT else subject[: LONGEST_SUBJECT - 1] + "…"
@@ -92,6 +104,28 @@ def named_options(question: str) -> tuple[str, ...]:
         names = re.split(r"\s?or\s?|/|[か?、]+\s?それとも、?", re.sub("^.*[^ぁ-ゖ]は", "", found[1]))
     elif found := _IF_OR.search(question):
         names = list(found.groups())
+    elif found := _AMONG.search(question):
+        names = re.split("[、,・/]", found[1])
+    elif found := _OR_NOT.search(question):
+        names = [found[1], found[3]]
+    return _several(names)
+
+
+def set_out(block: Block, layout: Layout) -> tuple[str, ...]:
+    """Options with no marks, between the question and the anchor: `戦う　逃げる　話す`, or a line each."""
+    above = range(block.pointer.line - 1, max(-1, block.pointer.line - 3 * NEAR), -1)
+    between = list(takewhile(lambda at: "?" not in layout.rest[at], above))
+    if len(between) == len(above) or subject_of(layout.rest[block.pointer.line]):
+        return ()
+    rows = {at: layout.rest[at] for at in reversed(between) if layout.rest[at].strip()}
+    is_speech = len(rows) > 1 and not all(_SIGN.search(layout.lines[at]) for at in rows)
+    if is_speech or any(_SET_OUT.sub("", row) for row in rows.values()):
+        return ()
+    names = [quoted or bare for row in rows.values() for quoted, bare in _SET_OUT.findall(row)]
+    return _several(filter(subject_of, names))
+
+
+def _several(names: Iterable[str]) -> tuple[str, ...]:
     unique = tuple(dict.fromkeys(filter(None, names)))
     return unique if len(unique) > 1 else ()
 

@@ -32,6 +32,9 @@ class Scale:
         self, ask: OwnAsk, anchor: Anchor, items: Sequence[Item], clauses: Sequence[Clause]
     ) -> OwnAsk:
         said = {clause.name: clause for clause in clauses}
+        items = _with_top(items)
+        if [item.mark for item in items[:2]] == ["1-1", "1-2"]:
+            self.problems.append((items[0].line, message("open_table.nested")))
         rows = {Row(*span, " ".join(item.text.split())): item.line for item in items for span in item.spans}
         numbers = [end for row in rows for end in (row.low, row.high) if abs(end) != OPEN]
         modifier = sum(self._amount(clause) for clause in clauses if clause.name == "modifier")
@@ -78,7 +81,7 @@ class Scale:
         )
         is_chance = bool(table or specials) or rate is not None or target is not None
         is_roll = ask.kind == "roll" or (is_chance and anchor.source == "body" and bounds == (1, 100))
-        return replace(
+        ask = replace(
             ask,
             anchor=anchor.text,
             kind="roll" if is_roll and anchor.rule != "sum" else "number",
@@ -90,6 +93,10 @@ class Scale:
             specials=tuple(specials),
             hundred_is_zero=hundred_is_zero,
             secret=self.is_secret,
+        )
+        doubles = [clause for clause in clauses if (clause.name, clause.what) == ("special", "ゾロ目")]
+        return (
+            _on_both_digits(ask, anchor, doubles) if doubles and anchor.source == "comma_last_digit" else ask
         )
 
     def _table(
@@ -151,6 +158,29 @@ class Scale:
         else:
             self.problems.append((line, message("open_table.not_a_number", name=name)))
         return 0
+
+
+def _with_top(items: Sequence[Item]) -> Sequence[Item]:
+    """Under `～50` and `～90`, `～00` ends at 100."""
+    ends = [item.spans[-1] for item in items]
+    if len(ends) < 2 or ends[-1] != (-OPEN, 0) or ends[-2][0] != -OPEN or ends[0][1] > ends[-2][1]:
+        return items
+    return [*items[:-1], items[-1]._replace(spans=((-OPEN, 10 if ends[-2][1] < 10 else 100),))]
+
+
+def _on_both_digits(ask: OwnAsk, anchor: Anchor, doubles: Sequence[Clause]) -> OwnAsk:
+    """The rows go by the last digit, but ゾロ目 shows only in the two."""
+    ask = replace(ask, last_digit=ask.bounds, bounds=(1, 100))
+    by_digit = [
+        Special(tuple(n for n in range(1, 101) if ask.face(n) in each.values), each.label)
+        for each in ask.specials
+        if each.values
+    ]
+    return replace(
+        ask,
+        anchor=replace(anchor, source="comma", zero_is_ten=False).text,
+        specials=(*(_special(clause, ask.bounds) for clause in doubles), *by_digit),
+    )
 
 
 def _ladder(rows: list[Row]) -> list[Row]:

@@ -14,6 +14,8 @@ MENU = "1.森 2.港 3.塔"
 FISHING = "直下コンマ＋10\n01-30 ボウズ\n31-60 小物\n61以上 大物"
 SPECIAL = "直下コンマ\n01-50 失敗\n51-00 成功\nゾロ目は大成功、13は大失敗"
 LADDER = "直下コンマ 50以下で成功、5以下で大成功、96以上で大失敗"
+ARROWS = "直下コンマ\n90↑　大成功\n50↑　成功\n49↓　失敗"
+DIGIT = "直下コンマ一桁＋1\n1～3　ミス\n4～8　ヒット\n9、0　会心\nゾロ目は追撃、1は大失敗"
 PICTURE = ["　　 ／￣ ＼ 1 ﾊ", "　　| ィ斧ミ 7 イ: |", "　　＼ 三二 ／ ｒ'", "　　 |:::下ﾐ＞ ､"]
 
 
@@ -83,6 +85,25 @@ placed = pytest.mark.parametrize("place", [str, below, beside])
         (LADDER, [70], [(70, None, False)]),
         (LADDER, [96], [(96, "大失敗", False)]),
         (f"{MENU}\n↓1-3で最も多いもの", ["1", "2", "2"], [(2, "港")]),
+        (f"{MENU}\n先着2票", ["1", "3", "2", "2"], [(2, "港")]),
+        (f"{MENU}\n↓1～　先に2票入った方", ["1", "3", "2", "2"], [(2, "港")]),
+        (f"{MENU}\n>>102 >>103 >>104 の多数決", ["1", "1", "2", "2"], [(2, "港")]),
+        (f"では投票です。今から3分間、一人一票で\n{MENU}", ["2", "2", "1", "1", "1"], [(2, "港")]),
+        (f"{MENU}\n安価は22:02ちょうどに一番近いレス", ["1", "2", "3"], [(2, "港")]),
+        ("直下コンマ\n～20 大失敗\n～90 成功\n～00 大成功", [95], [(95, "大成功")]),
+        ("直下コンマ\n～20 大失敗\n～90 成功\n～00 大成功", [0], [(100, "大成功")]),
+        ("直下コンマ一桁\n～3 失敗\n～8 成功\n～0 大成功", [40], [(10, "大成功")]),
+        ("直下コンマ－20\n41～ 快走\n1～40 無事\n～0 転落", [20], [(0, "転落")]),
+        (ARROWS, [49], [(49, "失敗")]),
+        (ARROWS, [89], [(89, "成功")]),
+        (ARROWS, [90], [(90, "大成功")]),
+        ("直下コンマ\n01～98　平和\n99、00　？？？", [0], [(100, "？？？")]),
+        ("直下コンマ\n01～49　失敗\n50～00　成功\nゾロ目　？？？", [33], [(33, "？？？")]),
+        (DIGIT, [33], [(4, "追撃")]),
+        (DIGIT, [23], [(4, "ヒット")]),
+        (DIGIT, [20], [(11, "会心")]),
+        (DIGIT, [0], [(11, "追撃")]),
+        (DIGIT, [21], [(2, "大失敗")]),
     ],
 )
 def test_a_form_comes_to_its_value(place, text, replies, outcomes):
@@ -194,6 +215,10 @@ def test_story(place, text):
         ("目標60、直下コンマ＋{称号}", 1, "does not hold a number"),
         ("物語\n残りは{所持金}だ", 2, "no counter “所持金”"),
         ("好感度判定 ↓1コンマ×2", 1, "cannot be run"),
+        ("成功率は40%　↓1の秒数で判定", 1, "cannot be run"),
+        ("↓1の秒が30以上で成功", 1, "cannot be run"),
+        ("↓1のコンマ十の位で職業、一の位で性格", 1, "cannot be run"),
+        ("1-1.剣を買う\n1-2.盾を買う\n2.店を出る\n↓1", 1, "Number them 1, 2, 3"),
     ],
 )
 def test_a_problem_names_its_line(text, line, words):
@@ -208,6 +233,15 @@ def test_a_problem_names_its_line(text, line, words):
         ("・森\n・港\n↓2", "Are these the options: 森、港"),
         ("●森\n●港\n↓2", "Are these the options: 森、港"),
         ("性別は？（男or女）>>103", "Are these the options: 男、女"),
+        ("どうする？\n戦う　逃げる　話す\n↓1", "options: 戦う、逃げる、話す?"),
+        ("どの能力？\n筋／耐／器\n↓1", "options: 筋、耐、器?"),
+        ("どうする？\n「戦う」\n「逃げる」\n\n↓1", "options: 戦う、逃げる?"),
+        ("どうする？\n■戦う\n■逃げる\n↓1", "options: 戦う、逃げる?"),
+        ("どうする？\n【戦う】【逃げる】\n↓1", "options: 戦う、逃げる?"),
+        ("誰にする？（春香、千早、美希から）\n↓2", "options: 春香、千早、美希?"),
+        ("行く？行かない？　↓1", "options: 行く、行かない?"),
+        ("攻撃力80＋↓1コンマ", "“攻撃力80+” is not added"),
+        ("好感度　↓1コンマ（最低保証30）", "is not added"),
         ("1.森\n2.港\n3.＠＠\n↓1", "Line 3 looks like an option"),
         ("直下コンマ\n01-50 失敗\n51-00 成功\n疲労：-5", "is not added"),
         ("直下コンマ\n1～5 失敗\n6～0 成功", "last digit"),
@@ -297,3 +331,26 @@ def test_a_gasp_is_not_an_option():
 )
 def test_words_on_how_replies_count_belong_to_the_one_ask(place, words, anchor):
     assert [ask.anchor for ask in found(place(f"{MENU}\n{words}")).asks] == [anchor]
+
+
+def test_lines_of_speech_under_a_question_are_not_its_options():
+    findings = found("どうするお？\n困ったお\n誰か助けてほしいお\n>>105")
+    assert ([ask.kind for ask in findings.asks], findings.doubts) == (["text"], [])
+
+
+def test_each_ask_is_doubted_for_its_own_modifier():
+    first, second = found("↓1コンマ　やる夫（+20）\n↓2コンマ　敵（+10）").doubts
+    assert "+20" in translate(first.message, "en") and "敵(+10)" in translate(second.message, "en")
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("提督「>>103しよう」", "〇〇しよう"),
+        ("男「よし、>>105に電話しよう」", "〇〇に電話しよう"),
+        ("女「今日の晩御飯は↓2よ」", "今日の晩御飯"),
+        (f"{MENU}\n下から3票先取で", "安価"),
+    ],
+)
+def test_a_subject_says_what_is_asked(text, subject):
+    assert [ask.subject for ask in found(text).asks] == [subject]
