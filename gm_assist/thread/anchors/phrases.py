@@ -20,6 +20,7 @@ LAST_POST = 10_000  # no board's threads are longer
 MOST_RUNS = 10  # in a list; keeps the anchor's spelling to one line
 LAST_HOUR = 29  # 29時 is five the next morning
 MOST_MINUTES = 1440
+_ONWARD = 200  # posts that `>>102から3票先取` looks at
 
 N = r"(?:[0-9]{1,6}|[一二三四五六七八九十]{1,3})(?![0-9一二三四五六七八九十])"
 _PLACE = rf"{N}(?![:時分票桁階d]|秒(?![数の])|番[大小高低多近]|ケタ|けた)"
@@ -49,6 +50,7 @@ _FROM_HERE = f"{_HERE}(?:の|から|より)(?:数えて)?,? ?"
 _NEXT = "(?:直下1?(?![0-9])|(?:次|直後|すぐ下|真下)のレス|すぐ下)"
 _ANY_OPTION = "(?:(?:どれか|いずれか|どちらか|同じ(?:選択肢|もの|番号))[がにで])?"
 _TAKEN = f"(?:の?{_ENTRY}|を?採用)"
+_OPEN_ENDED = rf"で?,? ?(?:先に|(?:先着)?{N}票|(?:多数決[, ]*)?{_TIME}まで)"
 _PERCENTILE = "[01]~(?:99|100)(?![0-9])"
 _DIE = r"!?(?:dice)?1d([0-9]{1,4})(?![0-9])"
 
@@ -82,6 +84,11 @@ def _target(text: str, until: str | None, absolute: bool) -> Terms:
 
 def _run(first: str, length: str, absolute: bool) -> Terms:
     return {"places": tuple(range(_count(first), _count(first) + _count(length))), "absolute": absolute}
+
+
+def _onward(first: str, absolute: bool) -> Terms:
+    """A count or a deadline ends it, long before its last post."""
+    return _run(first, str(_ONWARD), absolute)
 
 
 def _below(distance: str) -> Terms:
@@ -136,7 +143,11 @@ _PHRASES: dict[str, Meaning] = {
         "absolute": False,
     },
     "(?:>+ ?)?(?:↓|下)": {"arrow": True},
-    rf"(?:{_BELOW}1|直下)(?:から|~|以降)(?=で?,? ?(?:先に|先着{N}票|{N}票|{_TIME}まで))": {"arrow": True},
+    rf"(?:{_BELOW}1|直下)(?:から|~|以降)(?={_OPEN_ENDED})": {"arrow": True},
+    rf"{_POST}({N})(?:~ ?から|から|~|以降)(?={_OPEN_ENDED})": lambda first: _onward(first, absolute=True),
+    rf"{_BELOW}(?!1(?![0-9]))({N})(?:から|~|以降)(?={_OPEN_ENDED})": lambda first: _onward(
+        first, absolute=False
+    ),
     rf"{_POST}({N}(?: >+{N})+)(?= ?[ので]?(?:多数決|合計|平均))": (
         lambda text: _target(re.sub(" >+", ",", text), None, absolute=True)
     ),

@@ -30,7 +30,7 @@ _EDGE = re.compile(f"[{_SIGN}]*")
 # AA that touches the words: `／＼1.森`. It ends at its last unmistakable stroke.
 _TOUCHING = re.compile(rf"(?:(?![0-9↓]|>>|{_LETTER.pattern}|[{CIRCLED}]).)*[{_SIGN}](?:・?\))?")
 _FIGURES = re.compile(
-    rf"[(\[【<「※]?(?:(?:>>|≫|[↓下+~-]|>>[+↓下]|[A-Za-z]{{2,4}}[:+-]?|!?1[dD])?[0-9{CIRCLED}][0-9,~>↓下%+dDー、-]*|↓+(?:×[0-9])?"
+    rf"[(\[【<「※]?(?:(?:>>|≫|[↓下+~-]|>>[+↓下]|[A-Za-z]{{2,4}}[:+-]?|!?1[dD])?[0-9{CIRCLED}][0-9,~>↓下%+dDー、-]*|↓+(?:×[0-9])?|>>[↓下]"
     "|[A-Ha-h]"
     rf"|[イロハニヘト](?=[.、):・]))[.、):・\]】>」→=!?。]?(?:[0-9A-Za-zー{JAPANESE}]+[!?]?)?|[/→⇒…=+~-]|or"
 )
@@ -39,6 +39,7 @@ _MARK = re.compile(
 )
 # What is AA by itself is a label after a mark: `1.ｴｰﾃﾙ`, `3.？？？`.
 _PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?")
+_RANGE, _GRADE = re.compile("[0-9]{1,3}[~-][0-9]{1,3}:?"), re.compile("[★☆]+|[A-Z][-+]?")
 _MARKED = re.compile(
     rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
 )
@@ -83,7 +84,10 @@ def _tokens(line: str) -> Iterator[_Token]:
     end, previous = -CLOSE - 1, ""
     for token in _TOKEN.finditer(line):
         is_close = token.start() - end <= CLOSE
-        is_label = is_close and _MARK.fullmatch(previous) and _PLAIN.fullmatch(token[0])
+        is_label = is_close and (
+            (_MARK.fullmatch(previous) and _PLAIN.fullmatch(token[0]))
+            or (_RANGE.fullmatch(previous) and _GRADE.fullmatch(token[0]))
+        )
         start, stop = (0, len(token[0])) if is_label else _words(token[0])
         words = token[0][start:stop]
         is_weak = bool(words) and not (_SAYS.search(words) or is_word(words))

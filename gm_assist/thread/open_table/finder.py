@@ -30,6 +30,7 @@ _LIKE_MODIFIER = re.compile(
     r"[^\s0-9]{0,12} ?(?:(?<![0-9])[-+] ?[0-9]+\)?|(?<![0-9])[0-9]{1,6} ?\+(?!\S)"
     "|(?:保[証障]|[上下]限)は?[0-9]+)"
 )
+_LIKE_CHECK = re.compile(r"[0-9]\S{0,10}(?:で|なら)(?:成功|失敗)|成功率\s?\S{0,2}[0-9]\S{0,5}")
 _BY_COMMA: dict[str, Rule] = {"max": "highest_comma", "min": "lowest_comma"}
 _CHECKS = ("rate", "target", "special")
 _HOLDINGS = re.compile(
@@ -160,6 +161,8 @@ class _Finder:
                 is_anothers = number in self.layout.on_line and not first <= number <= last
                 if number >= first - 1 and not is_anothers and (found := _LIKE_MODIFIER.search(rest)):
                     return [message("open_table.doubt_modifier", part=found[0].strip())]
+                if number >= first and not is_anothers and (found := _LIKE_CHECK.search(rest)):
+                    return [message("open_table.doubt_check", part=found[0])]
             elif number not in self.layout.listed and _LIKE_OPTION.search(line):
                 return [message("open_table.doubt_option", line=number + 1)]
         return []

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from gm_assist.thread.open_table.art import words_of
 from gm_assist.thread.open_table.clauses import Clause, blanked, clauses_in
@@ -190,6 +190,14 @@ class Layout:
                 )
 
             min(self._around(listing.first, listing.last), key=cost).listings.append(listing)
+        for one, other in pairwise(self.blocks):  # `誰と話す？ >>104 >>106` asks the same of both
+            left, right = one.pointer, other.pointer
+            if (
+                left.line == right.line
+                and left.source == right.source
+                and not self.rest[left.line][left.end :].strip()
+            ):
+                one.listings = other.listings = one.listings or other.listings
 
     def _share_clauses(self, clauses: list[Clause]) -> None:
         spans = {id(block): block.lines for block in self.blocks}

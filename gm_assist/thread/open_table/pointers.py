@@ -46,6 +46,7 @@ _ENDS = re.compile(
 _UNRUN = re.compile(
     r"少数決|[iI][dD](?:の|に|末尾)|の積|掛け|番目に|(?:偶数|奇数)(?:レス)?(?:のみ|だけ)|コンマ[×*÷/]|の差|このレスのコンマ"
     r"|秒数(?!の?(?:下?[1一]|末尾))|(?<=[0-9下]の)秒(?![数の1一末])|十の位|上[1一]桁"
+    r"|(?:明後?日|翌日?|[月火水木金土日]曜日?)(?=の?[0-9:時半分]{2,6}(?:まで|に?締|〆))"
     r"|(?<=[0-9])以外|(?<=[0-9])以降(?!で?[、 　]?(?:先に|先着|[0-9]+票))|同[数票](?:なら|の場合)コンマ"
 )
 
@@ -79,7 +80,12 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
     others = [phrase for phrase in phrases if phrase.terms and not phrase.terms.keys() & _TARGETS]
     if not pointers:  # `1.コンマで決める` is an option's own words
         others = [phrase for phrase in others if not _IN_OPTION.search(line, 0, phrase.start)]
-    if not pointers and (firm := [phrase for phrase in others if _is_firm(phrase)]):
+    # With a deadline, 良さそうなのを採用 is no longer a passing word.
+    is_timed = any("closes" in phrase.terms for phrase in others)
+    firm = [
+        phrase for phrase in others if _is_firm(phrase) or (is_timed and phrase.terms.get("rule") == "pick")
+    ]
+    if not pointers and firm:
         if _REPORT.match(line, firm[0].end) or re.match(
             r"[\s:はが]*[0-9]{1,3}(?![0-9~以未分票-])", line[firm[0].end :]
         ):
@@ -93,7 +99,9 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
             for each in others
             if "closes" in each.terms and _DEADLINE.fullmatch(line[: each.start] + line[each.end :])
         ]
-    is_vote = any(phrase.terms.get("rule") in VOTES or "tallied" in phrase.terms for phrase in others)
+    is_vote = any(
+        phrase.terms.get("rule") in (*VOTES, "pick") or "tallied" in phrase.terms for phrase in others
+    )
     for phrase in sorted(
         others, key=lambda phrase: _distance(phrase, _nearest(phrase, pointers, line), line)
     ):
@@ -107,7 +115,7 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
             bool(re.match("の[^ぁ-ゖレ案人]|[なだ]", line[phrase.end :])) and phrase.start < pointer.start
         )
         ends_vote = "closes" in phrase.terms and is_vote and not pointer.has_target
-        if _is_firm(phrase) or ends_vote or (_JOINS.fullmatch(gap) and not is_prose):
+        if phrase in firm or ends_vote or (_JOINS.fullmatch(gap) and not is_prose):
             pointer.words.append(line[phrase.start : phrase.end])
             pointer.spans.append((phrase.start, phrase.end))
             pointer.start, pointer.end = min(pointer.start, phrase.start), max(pointer.end, phrase.end)

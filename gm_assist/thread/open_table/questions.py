@@ -11,7 +11,7 @@ from gm_assist.thread.open_table.lists import Listing
 LONGEST_SUBJECT = 24
 
 _FILLER = re.compile(
-    r"届かなければ多い(?:方|ほう)|(?:自由|再)?安価(?:先|下|です|で|は|を)?"
+    r"ただし[^。?]*|届かなければ多い(?:方|ほう)|(?:自由|再)?安価(?:先|下|です|で|は|を)?"
     r"|(?:で|を)?(?:どうぞ|お願いします|お願い|おねがい|よろしく(?:お願いします)?)"
     r"|^(?:それでは|では|じゃあ|さて|というわけで)、?|(?<!\w)(?:[でのはをにが下]|まで|から|です|レス|もの|方|さん|このレス(?:より|から)|いきます|取ります|と|[でに]?(?:決定|採用)|します)+(?!\w)|[【】※★☆]|\(\s*\)"
 )
@@ -54,7 +54,7 @@ def question_of(block: Block, layout: Layout, menu: Listing | None = None) -> st
 
 def _is_words(line: str) -> bool:
     """A picture's strokes may hold a few letters, such as a cup of tea: `（　つ旦O`."""
-    subject = subject_of(line)
+    subject = "" if line.lstrip().startswith("※") else subject_of(line)
     return len(subject) > 3 or (bool(subject) and "?" in line) or (bool(subject) and not line[:1].isspace())
 
 

@@ -43,6 +43,11 @@ class Scale:
             rate is not None and target is not None
         ):  # 50以上で成功、49以下で失敗 gives two targets, never this
             self.problems.append((said["target"].line, message("open_table.rate_and_target")))
+        if (
+            len({self._amount(clause) for clause in clauses if clause.name in ("rate", "target")}) > 1
+            and not rows
+        ):
+            self.doubts.append(message("open_table.doubt_checks", value=target if rate is None else rate))
         is_small = len(rows) > 1 and max(numbers) <= 10 and anchor.rule not in ("sum", "sum_last_two")
         if is_small and anchor.source == "comma":
             anchor = replace(anchor, source="comma_last_digit")
@@ -79,6 +84,8 @@ class Scale:
         table = self._table(
             rows, specials, rest, bounds, is_shifted="modifier" in said or anchor.rule == "sum"
         )
+        if not table and (rate, target) == (None, None) and [each.label for each in specials] == ["成功"]:
+            table = [Row(-OPEN, OPEN, rest or "失敗")]  # 偶数で成功
         is_chance = bool(table or specials) or rate is not None or target is not None
         is_roll = ask.kind == "roll" or (is_chance and anchor.source == "body" and bounds == (1, 100))
         ask = replace(
@@ -200,6 +207,8 @@ def _special(clause: Clause, bounds: tuple[int, int]) -> Special:
         values = [n for n in numbers if n == 100 or (n > 10 and len(set(str(n))) == 1)]
     elif clause.what in ("偶数", "奇数"):
         values = [n for n in numbers if n % 2 == (clause.what == "奇数")]
+    elif found := re.fullmatch("([0-9]+)の倍数|末尾が?([0-9])", clause.what):
+        values = [n for n in numbers if n % int(found[1] or 10) == int(found[2] or 0)]
     else:
         values = [int(n) or (bounds[1] if bounds[0] else 0) for n in re.findall("[0-9]+", clause.what)]
     return Special(tuple(values), clause.effect)
