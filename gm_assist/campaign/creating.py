@@ -150,7 +150,7 @@ def _warnings(
         message("campaign.second_campaign", number=post.number) for post in posts if version_opened(post)
     ][-1:]
     found = found or [message("campaign.same_thread", name=name) for name in playing_on(home, address.url)]
-    if profile.trip_length == 10 and play.hidden == "digits" and play.chance.startswith("trip"):
+    if profile.trip_length == 10 and play.needs_long_trips:
         found.append(message("campaign.short_trips"))
     if not address.speaks.has_ids:
         found.append(message("campaign.no_ids"))

@@ -104,9 +104,7 @@ class Form:
 
     @property
     def shows_hidden_number(self) -> bool:
-        play = _play(self.game)
-        is_used = play.record == "chain" and play.chance.startswith("trip")
-        return self.has_short_trips and is_used and play.hidden == "digits"
+        return self.has_short_trips and _play(self.game).needs_long_trips
 
 
 def _play(game: Game[Any]) -> PlayRules:

@@ -93,7 +93,7 @@ def table(name: str) -> Answer:
         if typed("was"):
             values.keep_table(tx, typed("was"), "")
         if not typed("drop"):
-            _require_free(typed("name").removesuffix("表") + "表", tx.sheet.tables)
+            _require_free(values.table_name(typed("name")), tx.sheet.tables)
             if not typed("rows"):
                 raise UserError("open_table.short_table")
             values.keep_table(tx, typed("name"), typed("rows"))

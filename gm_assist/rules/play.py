@@ -48,3 +48,8 @@ class PlayRules(Written):
     """連取り禁止: whoever took the last anchor cannot take this one."""
     tie: Literal["first", "runoff", "dice"] = "first"
     """A tied vote goes to the option that reached its count first, to a second vote, or to the dice."""
+
+    @property
+    def needs_long_trips(self) -> bool:
+        """From a 10-character trip, a reader can work out the key's first digits."""
+        return self.record == "chain" and self.chance.startswith("trip") and self.hidden == "digits"

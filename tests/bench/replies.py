@@ -24,7 +24,7 @@ def choosing(labels):
 
 
 def named(read, body):
-    return at_named_post(body, read(body), wants_number=False)
+    return at_named_post(body, read(body))
 
 
 READERS = {

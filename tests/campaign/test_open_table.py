@@ -56,6 +56,8 @@ def test_a_free_campaign_is_idle_once_its_opening_is_out(free):
         ("どうする？\n0. 進む\n3. 引き返す\n↓1", ["3"], 2, "引き返す"),
         ("行き先\n1. 森\n2. 港\n↓1～3で多数決", ["2", "森", "港"], 2, "港"),
         ("行き先\n1. 森\n2. 港\n>>6", ["1", "1", "2"], 2, "港"),
+        ("行き先\n1. 森\n2. 港\n>>6から2票先取", ["1", "1", "2", "2"], 2, "港"),
+        ("男「よし、↓1に電話しよう」", ["妹"], "妹", None),
         ("船の名前は ↓1", ["白鯨丸"], "白鯨丸", None),
         ("長老の年齢（60～120） ↓1", ["30", "111"], 111, None),
     ],
@@ -92,6 +94,28 @@ def test_a_comma_table_takes_the_replys_time_and_says_so(free):
     assert re.search("コンマ0[67]　→ ボウズ", free.draft)
     free.approve()
     verified(free)
+
+
+@pytest.mark.parametrize("anchor", ["↓1", ">>4", ">>4-6で多数決"])
+def test_a_short_reply_at_a_named_post_goes_to_the_gm(free, anchor):
+    post(free, f"1.紅茶 2.珈琲\n{anchor}")
+    for who, body in zip("abcd", ["緑茶", "1", "1", "1"], strict=True):
+        free.say(body, who)
+    free.poll()
+    assert free.status["phase"] == "decision"
+
+
+def test_doubles_are_seen_beside_a_table_of_last_digits(sit):
+    table = sit(scenario="free", protocol="dat")
+    table.approve()
+    post(table, "↓1コンマ一桁\n0～4 ミス\n5～9 ヒット\nゾロ目は追撃")
+    number = table.say("そい", "a")
+    table.poll()
+    table.approve()
+    tens, units = table.posts[number - 1].fraction[:2]
+    label = "追撃" if tens == units else "ヒット" if units >= "5" else "ミス"
+    assert [table.status["answers"][0][name] for name in ("value", "label")] == [int(units), label]
+    verified(table)
 
 
 def test_two_questions_in_one_post(free):

@@ -30,6 +30,14 @@ def test_a_number(anchor):
     assert found["skipped"][1]["reason"] == "The GM's own post."
 
 
+@pytest.mark.parametrize("rule", [">>3", ">>3-5で多数決"])
+@pytest.mark.parametrize(("named", "state"), [("緑茶", "ambiguous"), ("ksk", "settled")])
+def test_a_short_reply_at_a_named_post_is_held_for_the_gm(anchor, rule, named, state):
+    replies = ["ほうじ茶", named, "紅茶", "紅茶"]
+    found = json.loads(anchor(replies, "--rule", rule, "--choices", "紅茶,珈琲", "--json").stdout)
+    assert (found["state"], found["skipped"][0]["number"]) == (state, 2)
+
+
 def test_a_vote_is_shown_with_its_tally(anchor):
     shown = anchor(["筋力", "知で", "2"], "--rule", "下1-3 多数決", "--choices", "筋、知").stdout
     assert "Anchor: ↓1～3で多数決" in shown

@@ -157,17 +157,22 @@ def set_range(tx: Transaction, name: str, low: str, high: str) -> None:
     define_counter(tx, name, str(old.value), low, high, old.secret)
 
 
+def table_name(name: str) -> str:
+    """A table is rolled by its name, which ends in 表."""
+    return one_line(name).removesuffix("表") + "表"
+
+
 def drop(tx: Transaction, name: str) -> None:
     """A counter, or else a table."""
-    if name not in tx.sheet.counters and name.removesuffix("表") + "表" in tx.sheet.tables:
+    if name not in tx.sheet.counters and table_name(name) in tx.sheet.tables:
         keep_table(tx, name, "")
     else:
         drop_counter(tx, _existing(tx, name))
 
 
 def keep_table(tx: Transaction, name: str, text: str) -> None:
-    """An empty text drops it. It is rolled by its name, which ends in 表."""
-    name, text = one_line(name).removesuffix("表") + "表", typed(text)
+    """An empty text drops it."""
+    name, text = table_name(name), typed(text)
     if not _NAME.fullmatch(name) or name == "表":
         raise UserError("sheet.bad_name", name=name)
     if text.strip():

@@ -77,7 +77,7 @@ def _case(
         board_time and board_time - _CACHE_LAG,
         claimed,
         rivals,
-        partial(_doubted, ask, window.ask, _named_posts(ask, window.ask)),
+        partial(_doubted, window.ask, _named_posts(ask, window.ask)),
     )
 
 
@@ -100,20 +100,17 @@ def _window(tx: Transaction, asked: Asked) -> Window | None:
 
 def _named_posts(ask: Ask, asking: Post) -> Container[int]:
     anchor = parse_anchor(ask.anchor)
-    if ask.kind != "choice" or ask.default or anchor.rule != "one":
+    if ask.kind != "choice" or ask.default:
         return ()
-    return [place + (0 if anchor.absolute else asking.number) for place in anchor.places]
+    is_by_distance = anchor.rule == "one" and not anchor.absolute
+    return [asking.number + anchor.places[0]] if is_by_distance else anchor.named_posts
 
 
-def _doubted(ask: Ask, asking: Post, named: Container[int], post: Post, reading: Reading) -> Reading:
+def _doubted(asking: Post, named: Container[int], post: Post, reading: Reading) -> Reading:
     """What the reader is sure of, and the GM should still look at."""
     if reading.value is not None and not post.trip and post.id == asking.id not in (None, "???"):
         return Reading("ambiguous", candidates=(reading.value,), reason=message("anchors.same_id"))
-    return (
-        at_named_post(post.body, reading, wants_number=ask.kind != "choice")
-        if post.number in named
-        else reading
-    )
+    return at_named_post(post.body, reading) if post.number in named else reading
 
 
 def _to_publish(case: Case) -> tuple[Ruling, ...]:

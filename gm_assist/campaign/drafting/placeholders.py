@@ -56,7 +56,8 @@ class Placeholders:
     def tables(self) -> dict[str, Table]:
         """天気表 is also rolled as 【表:天気】."""
         kept = self._tx.sheet.tables if "表" in self._text else {}
-        return {each: parse_table(kept[name]) for name in kept for each in (name, name.removesuffix("表"))}
+        tables = {name: parse_table(text) for name, text in kept.items()}
+        return {name.removesuffix("表"): table for name, table in tables.items()} | tables
 
     def filled(self, line: str) -> str:
         if "{" not in line and "｛" not in line:

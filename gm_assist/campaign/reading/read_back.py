@@ -105,10 +105,10 @@ def _fault(tx: Transaction, part: Part, post: Post) -> Message | None:
 
 def _learn_family(tx: Transaction, part: Part, post: Post) -> None:
     """Without a pre-flight, the first game post shows whether long trips are switched off."""
-    key, play = part.name.partition("#")[2], tx.setup.play
+    key = part.name.partition("#")[2]
     if trip(key, tx.family) != post.trip:
         tx.progress.family = family_of(key, post.trip, tx.address)
-        if len(post.trip or "") == 10 and play.hidden == "digits" and play.chance.startswith("trip"):
+        if len(post.trip or "") == 10 and tx.setup.play.needs_long_trips:
             tx.tell(message("campaign.short_trips"))
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from gm_assist.thread.anchors import Anchor, Resolution
     from gm_assist.thread.open_table import Outcome, OwnAsk
     from gm_assist.thread.post import Post
+    from gm_assist.thread.reading import Reading
 
 
 @click.command("anchor")
@@ -37,6 +38,7 @@ def command(
     from gm_assist.boards.sources import read_source
     from gm_assist.rules.play import PlayRules
     from gm_assist.thread.anchors import check_anchor, parse_anchor, resolve
+    from gm_assist.thread.replies import at_named_post
 
     read = reader(number, choices)
     if rule is not None and read is None:
@@ -54,12 +56,18 @@ def command(
         check_anchor(anchor, "choice")
     if anchor.needs_comma and not any(post.fraction for post in posts):
         raise UserError("anchors.board_has_no_comma")
+    is_choice = own.kind == "choice" and not own.default if own else bool(choices)
+
+    def read_in_place(post: "Post") -> "Reading":
+        is_named = is_choice and post.number in anchor.named_posts
+        return at_named_post(post.body, read(post)) if is_named else read(post)
+
     resolution = resolve(
         anchor,
         PlayRules(),
         ask,
         [post for post in posts if post.number > after],
-        read,
+        read_in_place,
         bounds=bounds(number) if number else own.bounds if own else (1, 100),
         is_gm=lambda post: ask.trip is not None and post.trip == ask.trip,
     )

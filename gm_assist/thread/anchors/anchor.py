@@ -118,6 +118,11 @@ class Anchor:
     def needs_comma(self) -> bool:
         return "comma" in self.source or "comma" in self.rule
 
+    @property
+    def named_posts(self) -> tuple[int, ...]:
+        """Those whose numbers the GM gave. A long range is only a stretch of the thread."""
+        return self.places if self.absolute and len(self.places) <= 10 else ()
+
     def needs_dice(self, rules: PlayRules) -> bool:
         return self.rule == "lottery" or (self.rule in VOTES and (self.tie or rules.tie) == "dice")
 

@@ -58,11 +58,9 @@ def might_answer(body: str) -> bool:
     return length > 0 and not is_only_a_picture(body, text)
 
 
-def at_named_post(body: str, reading: Reading, *, wants_number: bool) -> Reading:
-    """The reading of a reply at the very post that an anchor names: when in doubt, the GM is asked."""
+def at_named_post(body: str, reading: Reading) -> Reading:
+    """The reading of a choice at the very post that an anchor names: when in doubt, the GM is asked."""
     if reading.kind != "none" or reading.reason or not might_answer(body):
-        return reading
-    if wants_number and not re.search("[0-9]", _letters(words(body))):
         return reading
     return Reading("ambiguous", reason=message("replies.at_named_post"))
 

@@ -16,6 +16,7 @@ _NEAR = 14  # the longest lead-in
 _MARK = re.compile("[0-9]{1,2}|[a-z①-⑳⓪]")
 _BRACKETS = str.maketrans("", "", '「」『』【】[]《》〈〉〔〕{}"“”')
 _ALSO_DESCRIBE = ("器用", "幸運", "恐怖", "敏捷")
+_ALSO_PRAISED = ("運", "筋", "勘", "腕", "頭", "器")
 _WORD = re.compile(f"[{LETTER}]")
 _SCRIPTS = re.compile("|".join(f"[{script}]{{2}}" for script in (KANJI, KATAKANA, "a-z", "0-9")))
 
@@ -110,9 +111,9 @@ def _closes(mention: str, closing: re.Match[str], rest: str) -> bool:
         return False
     if mention in _ALSO_DESCRIBE and closing["copula"] and not closing["verb"]:
         return False  # 器用だな may be praise
-    if re.fullmatch(f"[{KANJI}]", mention) and re.match("が(?:いい|良い)な(?![あぁー~])", closing[0]):
+    if mention in _ALSO_PRAISED and re.match("が(?:いい|良い)な(?![あぁー~])", closing[0]):
         return False  # and so may 運がいいな
-    if rest.startswith("?") and not re.search("どう|いかが|かな|んじゃ", closing[0]):
+    if rest.startswith("?") and not re.search("どう|いかが|かな|じゃ", closing[0]):
         return mention.isdecimal() and not closing[0] and not _WORD.search(rest)  # 29？ only hesitates
     if not (word := _WORD.search(rest)):
         return True

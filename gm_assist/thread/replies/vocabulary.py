@@ -81,12 +81,15 @@ class Vocabulary(NamedTuple):
         """The longest term at each place."""
         end = 0
         for initial in self.initials.finditer(text):
-            if (start := initial.start()) < end:
+            if (start := initial.start()) < end or not (length := self._longest(text, start)):
                 continue
-            for length in self.lengths[initial[0]]:
-                if (word := text[start : start + length]) in self.terms:
-                    yield start, (end := start + len(word))
-                    break
+            # ここはいいえ holds はい only by chance.
+            if not (text[start] in "はでにを" and self._longest(text, start + 1) > length):
+                yield start, (end := start + length)
+
+    def _longest(self, text: str, start: int) -> int:
+        lengths = self.lengths.get(text[start : start + 1], ())
+        return next((len(word) for n in lengths if (word := text[start : start + n]) in self.terms), 0)
 
 
 @lru_cache(maxsize=64)

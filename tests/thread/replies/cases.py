@@ -48,8 +48,8 @@ def grade(body, read, label):
     if got == label.removesuffix("?"):
         return "right"
     if got == "none":
-        named = at_named_post(body, reading, wants_number=getattr(read, "func", None) is read_number)
-        return "dropped" if named.kind == "none" else "asked if named"
+        is_asked = getattr(read, "func", None) is read_choice and at_named_post(body, reading).kind != "none"
+        return "asked if named" if is_asked else "dropped"
     return "asked" if got == "ask" else "wrong"
 
 

@@ -54,7 +54,7 @@ def test_listed_replies(name):
     ] == []
 
 
-@pytest.mark.parametrize("name", [f"fresh-{number}.txt" for number in range(1, 6)])
+@pytest.mark.parametrize("name", [f"fresh-{number}.txt" for number in range(1, 7)])
 def test_fresh_replies_are_mostly_right_and_never_wrong_or_dropped(name):
     grades = Counter(grade(*case) for case in listed(name))
     assert grades["wrong"] == grades["dropped"] == 0

@@ -172,19 +172,18 @@ def test_bumps_pictures_and_reactions_do_not(body):
 
 
 @pytest.mark.parametrize(
-    ("body", "choice", "number"),
+    ("body", "choice"),
     [
-        ("緑茶", "ambiguous", "none"),
-        ("64は固い", "ambiguous", "ambiguous"),
-        ("777777", "ambiguous", "none"),
-        ("ksk", "none", "none"),
-        ("安価下", "none", "none"),
-        ("3", "引き返す", "3"),
+        ("緑茶", "ambiguous"),
+        ("64は固い", "ambiguous"),
+        ("777777", "ambiguous"),
+        ("ksk", "none"),
+        ("安価下", "none"),
+        ("3", "引き返す"),
     ],
 )
-def test_at_a_named_post_a_short_reply_is_not_skipped(body, choice, number):
-    assert str(outcome(at_named_post(body, read_choice(body, MENU), wants_number=False))) == choice
-    assert str(outcome(at_named_post(body, read_number(body, 1, 100), wants_number=True))) == number
+def test_at_a_named_post_a_short_reply_is_not_skipped(body, choice):
+    assert str(outcome(at_named_post(body, read_choice(body, MENU)))) == choice
 
 
 def test_an_answer_beside_a_run_of_signs_goes_to_the_gm():
