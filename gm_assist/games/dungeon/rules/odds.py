@@ -3,7 +3,6 @@
 These only advise: nothing that a replay checks depends on them.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -38,10 +37,10 @@ class Odds(NamedTuple):
         return self.chances.index(max(self.chances))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def odds(matchup: Matchup) -> Odds:
     """If set-up skills are still in hand, the odds after each side has made the best of them."""
-    if early := [move for move in matchup.hand if move.window == SETUP]:
+    if early := tuple([move for move in matchup.hand if move.window == SETUP]):
         return odds(matchup.playing(best_use(matchup, early), early))
     chances = _by_third(_narrowed(matchup))
     table: tuple[dict[int, float], ...] = tuple({} for _ in SIX)
@@ -62,7 +61,8 @@ def prospect(matchup: Matchup, stats: tuple[int, ...] = ()) -> float:
     return chance_with(matchup, stats) if stats else max(odds(matchup).chances)
 
 
-def best_use(matchup: Matchup, moves: Sequence[Move], stats: tuple[int, ...] = ()) -> list[Move]:
+@lru_cache(maxsize=8192)
+def best_use(matchup: Matchup, moves: tuple[Move, ...], stats: tuple[int, ...] = ()) -> tuple[Move, ...]:
     """Which of the next `moves` in hand their sides do best to use. One that gains nothing is kept."""
     best = []
     for move in moves:
@@ -71,7 +71,7 @@ def best_use(matchup: Matchup, moves: Sequence[Move], stats: tuple[int, ...] = (
         matchup = used if gain > 0 else kept
         if gain > 0:
             best.append(move)
-    return best
+    return tuple(best)
 
 
 @lru_cache(maxsize=2048)

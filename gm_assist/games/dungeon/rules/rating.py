@@ -50,6 +50,8 @@ class Matchup(NamedTuple):
     hand: tuple[Move, ...] = ()  # in stages: the limited skills whose window is still to come
 
     def playing(self, used: Sequence[Move] = (), kept: Sequence[Move] = ()) -> "Matchup":
+        if not (used or kept):
+            return self
         hand = tuple([move for move in self.hand if move not in used and move not in kept])
         return self._replace(moves=tuple(sorted((*self.moves, *used))), hand=hand)
 
