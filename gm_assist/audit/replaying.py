@@ -31,7 +31,7 @@ class Replaying:
 
     def __init__(self, campaign: Campaign, begin: Begin, given: Sequence[Mapping[str, Any]]) -> None:
         self._campaign, self._replay = campaign, None
-        self._last = first = campaign.ledger.posts[0]
+        first = campaign.ledger.posts[0]
         self._library = Library(begin.scenario, dict(begin.settings), begin.play, begin.game)
         self._library.add(given)
         if begin.follows or first.after_gap:  # the game began in posts that are not here

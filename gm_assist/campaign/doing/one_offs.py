@@ -40,7 +40,6 @@ ASKS: dict[str, Callable[[str], Terms]] = {
     "自由安価": lambda detail: Terms("text", "free_text"),
     "ダイス": lambda detail: Terms("roll", "one_off", dice=detail),
 }
-SORTS = (*ASKS, BATTLE)
 
 
 def one_off(campaign: Campaign, serial: int, sort: str, subject: str, detail: str = "") -> None:
