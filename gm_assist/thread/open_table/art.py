@@ -10,6 +10,7 @@ NARROW = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)} | s
 )
 WIDE = str.maketrans("?!", "？！")
 CIRCLED = "⓪①-⑳❶-❿➀-➉Ⅰ-Ⅻ"
+CHOSEN = "　←"  # after the row that a die picked
 BULLETS = "・●○→▶"
 JAPANESE = "ぁ-ゖァ-ヺ一-龥々"
 # Letters that AA uses as strokes. A word needs one that is not among them.
@@ -38,7 +39,7 @@ _MARK = re.compile(
     rf"[(\[【]?(?:[0-9{CIRCLED}][0-9,、~-]*|[A-H])[.、):・\]】]?|.*[はがを]|(?:ゾロ目|[偶奇]数|それ以外):?"
 )
 # What is AA by itself is a label after a mark: `1.ｴｰﾃﾙ`, `3.？？？`.
-_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?")
+_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?|[〃↑]")
 _RANGE, _GRADE = re.compile("[0-9]{1,3}[~-][0-9]{1,3}:?"), re.compile("[★☆]+|[A-Z][-+]?")
 _MARKED = re.compile(
     rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
@@ -58,7 +59,7 @@ def is_word(text: str) -> bool:
 
 def words_of(line: str) -> str:
     """The line with narrow letters and signs, and with a wide space for each character of AA."""
-    line = _ARROW_END.sub(_open_end, line.translate(NARROW))
+    line = _ARROW_END.sub(_open_end, line.translate(NARROW).replace(CHOSEN, "　　"))
     tokens = list(_tokens(line))
     pieces, end = [], 0
     for index, token in enumerate(tokens):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
@@ -12,11 +13,11 @@ from gm_assist.rules.dice.commands import Outcome, Picked, Pooled, Sum, Total
 from gm_assist.rules.dice.expression import bounds
 from gm_assist.rules.dice.satasupe import CheckResult, TemperResult
 from gm_assist.rules.engine import Dice
-from gm_assist.thread.open_table.art import NARROW
+from gm_assist.thread.open_table.art import CHOSEN, NARROW
 from gm_assist.thread.open_table.counters import HIDDEN, PLACEHOLDER, counter_name
 from gm_assist.thread.open_table.dice_finder import DIE, Die, find_dice, marked_row, with_holders
 from gm_assist.thread.open_table.findings import Problem
-from gm_assist.thread.open_table.lists import CHOSEN, Item, Listing
+from gm_assist.thread.open_table.lists import Item, Listing
 from gm_assist.thread.open_table.rows import Row, row_at
 from gm_assist.thread.open_table.tables import Table, check_rows
 
@@ -43,6 +44,17 @@ class PendingDice:
     problems: list[Problem] = field(default_factory=list)
 
 
+class _Sum(NamedTuple):
+    """Dice, and the figures around them."""
+
+    text: str = ""  # with each die's total in its place
+    typed: str = ""  # all that goes into it, which a die's target does not
+
+    def plus(self, die: Die, total: int) -> "_Sum":
+        lead, terms = die.found["sign"] if self.text else die.lead, die.found["terms"]
+        return _Sum(f"{self.text}{lead}({total}){terms}", f"{self.typed}{lead}{_added(die)}{terms}")
+
+
 def roll_text(
     text: str,
     roll: Roller,
@@ -58,26 +70,33 @@ def roll_text(
     made = []
     dice = find_dice(lines)
     chosen = {id(die.listing): marked_row(die.listing, lines) for die in dice if die.listing}
+    following = {id(die): after for die, after in pairwise(dice) if after.follows(die)}
+    sums: dict[int, _Sum] = {}  # so far, by the die that goes on with each
     # A list's own die goes first, even from below it, since it decides which row's dice are rolled.
     for die, holder in sorted(with_holders(dice), key=lambda pair: pair[1] is not None):
-        if die.is_rolled or (holder and chosen[id(holder[0])] is not holder[1]):
+        if holder and chosen[id(holder[0])] is not holder[1]:
             continue
-        shown, total, row = _throw(die, roll, counters, tables, secret_names)
-        end = die.found.end("terms")
-        opening = lines[die.line][die.found.start() : die.found.start("terms") - 1].rstrip(":：")
-        written = f"{opening}:{shown}】{lines[die.line][die.found.start('terms') : end]}"
-        if total is not None and die.found["terms"]:
-            total = _with_terms(total, die.found["terms"], counters)
-            is_secret = _has_secret(_added(die) + die.found["terms"], counters, secret_names)
-            written += f"＝{HIDDEN if is_secret else total}"
-        edits.append((die.line, die.found.start(), die.found.end(), written))
+        found, line = die.found, lines[die.line]
+        shown, total, row = _kept(die) if die.is_rolled else _throw(die, roll, counters, tables, secret_names)
+        worked = None if total is None else sums.get(id(die), _Sum()).plus(die, total)
+        if worked and id(die) in following:
+            sums[id(following[id(die)])] = worked
+        if die.is_rolled:
+            continue
+        opening = line[found.start() : found.start("terms") - 1].rstrip(":：")
+        written, end = f"{opening}:{shown}】{line[slice(*found.span('terms'))]}", found.end("terms")
+        if worked and worked.text != f"({total})" and id(die) not in following:
+            total = _value(worked.text, counters)
+            written += f"＝{HIDDEN if _has_secret(worked.typed, counters, secret_names) else total}"
+            end += found["sum"] == "="
+        edits.append((die.line, found.start(), end, written))
         if die.listing and total is not None:
             item = chosen[id(die.listing)] = _item_at(die.listing, total)
             row = lines[item.line][item.text_start : item.text_start + len(item.text)]
             edits.append((item.line, item.end, item.end, CHOSEN))
         made.append(Rolled(die.line + 1, die.expression, total, row))
-    for line, start, end, written in sorted(edits, reverse=True):
-        lines[line] = lines[line][:start] + written + lines[line][end:]
+    for at, start, end, written in sorted(edits, reverse=True):
+        lines[at] = lines[at][:start] + written + lines[at][end:]
     return "\n".join(lines), made
 
 
@@ -107,7 +126,7 @@ def unroll(text: str, line: int) -> str:
     dice = find_dice(lines)
     listings = {id(die.listing): die.listing for die in dice if die.line == line - 1 and die.listing}
     edits = [
-        (die.line, die.found.start("result") - 1, die.found.end(), die.found.span("terms"))
+        (die.line, die.found.start("result") - 1, die.end, die.found.span("terms"))
         for die, holder in with_holders(dice)
         if die.is_rolled and (die.line == line - 1 or (holder and id(holder[0]) in listings))
     ]
@@ -134,11 +153,12 @@ def _item_at(listing: Listing, total: int) -> Item:
 
 
 def _check(die: Die, counters: Mapping[str, object], tables: Mapping[str, Table], depth: int) -> None:
-    _with_terms(1, die.found["terms"], counters)
+    if die.lead or die.found["terms"]:
+        _value(_Sum().plus(die, 1).text, counters)
     if die.found["roll"]:
         roll = parse_roll(_filled(die.found["roll"], counters))
         if die.listing:
-            is_plain = not die.found["terms"] and not re.search("[-+{]", die.found["roll"])
+            is_plain = not (die.found["sign"] or die.found["terms"] or re.search("[-+{]", die.found["roll"]))
             check_rows(_rows(die.listing), roll, is_whole=is_plain)
         return
     _check_table(die.found["table"], counters, tables, depth)
@@ -171,12 +191,15 @@ def _filled(expression: str, counters: Mapping[str, object]) -> str:
     return PLACEHOLDER.sub(value, expression)
 
 
-def _with_terms(total: int, terms: str, counters: Mapping[str, object]) -> int:
-    if not terms:
-        return total
-    command = parse_roll(f"C({total}{_filled(terms, counters).replace(' ', '')})").command
+def _value(sum_text: str, counters: Mapping[str, object]) -> int:
+    command = parse_roll(f"C({_filled(sum_text, counters).replace(' ', '').replace('÷', '/')})").command
     assert isinstance(command, Sum)
     return bounds(command.expression)[0]
+
+
+def _kept(die: Die) -> tuple[str, int | None, None]:
+    result = die.found["result"]
+    return result, int(result) if re.fullmatch("-?[0-9]{1,9}", result) else None, None
 
 
 def _added(die: Die) -> str:

@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from gm_assist.messages import UserError
 from gm_assist.rules.dice import parse_roll
-from gm_assist.thread.open_table.art import NARROW, words_of
+from gm_assist.thread.open_table.art import CHOSEN, NARROW, words_of
 from gm_assist.thread.open_table.counters import PLACEHOLDER
-from gm_assist.thread.open_table.lists import CHOSEN, Item, Listing, find_lists
+from gm_assist.thread.open_table.lists import Item, Listing, find_lists
 from gm_assist.thread.open_table.tables import reach
 
-_TERM = r"[-+*×](?:[0-9]{1,6}(?![0-9dD])|\{[^{}\n]{1,40}\})"
+_OPERAND = r"(?:(?<![0-9])[0-9]{1,6}(?![0-9dD])|\{[^{}\n]{1,40}\})"
+_TERM = f"[-+*×÷]{_OPERAND}"
 DIE = re.compile(
+    rf"(?:(?P<first>{_OPERAND})?(?P<sign>[-+*×]))?"
     r"【(?:表:(?P<table>[^【】:]+)|(?P<roll>(?:(?:x|rep|repeat)[0-9]+\s)?s?"
     r"(?:(?:[0-9(+*/)-]|\{[^{}]{1,40}\}){0,60}(?:(?<=[0-9)}])[dbru]|d(?=[0-9({]))(?![a-jlnp-zぁ-ヺ一-龥])|choice[0-9]*[\[(\s]"
     r"|c\(|sr[0-9({])[^【】:]*))(?::(?P<result>[^【】]*))?】"
-    rf"(?P<terms>(?: ?{_TERM}){{0,9}})(?P<sum>=-?[0-9]+)?",
+    rf"(?P<terms>(?: ?{_TERM}){{0,9}})(?P<sum>=(?:-?[0-9]+|\?{{3}})?)?",
     re.IGNORECASE,
 )
 _POINTS = re.compile(r"↓|>>[0-9+]|安価|直下|多数決|票")
@@ -34,8 +36,23 @@ class Die(NamedTuple):
         return bool(self.found["result"])
 
     @property
+    def lead(self) -> str:
+        """The `30+` of `30+【1D70】`."""
+        return self.found["first"] + self.found["sign"] if self.found["first"] else ""
+
+    @property
     def expression(self) -> str:
-        return (self.found["roll"] or f"表:{self.found['table']}") + self.found["terms"]
+        return self.lead + (self.found["roll"] or f"表:{self.found['table']}") + self.found["terms"]
+
+    @property
+    def end(self) -> int:
+        """After its total, if it has one. The `=1` of `【1D2:2】=1なら雨` is the GM's own."""
+        return self.found.end() if self.found["sign"] or self.found["terms"] else self.found.end("terms")
+
+    def follows(self, other: "Die") -> bool:
+        """`【1D6】+【1D8】` is one sum."""
+        is_next = (other.line, other.found.end("terms")) == (self.line, self.found.start("sign"))
+        return is_next and bool(self.found["roll"] and other.found["roll"])
 
 
 def find_dice(lines: Sequence[str], said: Sequence[str] | None = None) -> list[Die]:
@@ -56,8 +73,8 @@ def find_dice(lines: Sequence[str], said: Sequence[str] | None = None) -> list[D
         words[at] = "".join(masked).rstrip(" ")
     listings = [
         listing
-        for listing in find_lists([line.replace(CHOSEN, "  ") for line in words])
-        if listing.is_numbered or listing.items[0].style == "bullet"
+        for listing in find_lists(words)
+        if len(listing.items) > 1 and listing.items[0].style != "kana"
     ]
     rows = {item.line: item.start for listing in listings for item in reversed(listing.items)}
     free = {at: die for at, die in found if die["roll"] and die.start() < rows.get(at, len(lines[at]))}
@@ -118,6 +135,6 @@ def _owns(die: re.Match[str], listing: Listing, is_asked: bool, lines: Sequence[
     spans = [span for item in listing.items for span in item.spans]
     fits = min(spans)[0] <= low and max(end for _, end in spans) >= high
     is_last = not die.string[die.end() :].strip(" 　。!?")
-    if is_asked or listing.items[0].style == "bullet":
+    if is_asked or not listing.is_numbered:
         return is_last and fits and (listing.has_ranges or len(spans) == high - low + 1)
     return fits or listing.has_ranges or (is_last and 2 * len(spans) > high - low + 1)

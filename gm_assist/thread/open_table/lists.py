@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from gm_assist.thread.open_table.art import BULLETS, CIRCLED, is_word
 
-CHOSEN = "　←"  # after the row that a die picked
 OPEN = 9999  # the far end of `61以上`; its negative is that of `30以下`
 MOST_BETWEEN = 4  # lines of description between two items
 

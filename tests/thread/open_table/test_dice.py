@@ -38,6 +38,17 @@ ROLLS = [
     (WEATHER, [(10, 4)], WEATHER.replace("D10】", "D10:4】").replace("4.曇り", "4.曇り　←")),
     (WEATHER, [(10, 10), (6, 2)], WEATHER.replace("D10】", "D10:10】").replace("D6】", "D6:2】") + "　←"),
     ("【1D6】+3\n1-3 小\n4-6 大", [(6, 6)], "【1D6:6】+3＝9\n1-3 小\n4-6 大　←"),
+    ("30＋【1D70】\n～50 小\n51～ 大", [(70, 25)], "30＋【1D70:25】＝55\n～50 小\n51～ 大　←"),
+    ("残り100-【1D100】", [(100, 25)], "残り100-【1D100:25】＝75"),
+    ("{好感度}×【1D6】+1", [(6, 2)], "{好感度}×【1D6:2】+1＝25"),
+    ("【1D6】+2+【1D8】×3", [(6, 1), (8, 4)], "【1D6:1】+2+【1D8:4】×3＝15"),
+    ("【1D6】+【1D6】\n2-6 小\n7-12 大", [(6, 5), (6, 3)], "【1D6:5】+【1D6:3】＝8\n2-6 小\n7-12 大　←"),
+    ("【1D100】÷2", [(100, 7)], "【1D100:7】÷2＝3"),
+    ("HP+【1D6】", [(6, 2)], "HP+【1D6:2】"),
+    ("【1D2】=1なら雨", [(2, 2)], "【1D2:2】=1なら雨"),
+    ("【1D100】（50以上で成功）", [(100, 7)], "【1D100:7】（50以上で成功）"),
+    ("【1D3】\n1 剣\n2 〃\n3 ↑", [(3, 2)], "【1D3:2】\n1 剣\n2 〃　←\n3 ↑"),
+    ("【1D2】\nA.剣\nB.槍", [(2, 2)], "【1D2:2】\nA.剣\nB.槍　←"),
 ]
 
 
@@ -63,6 +74,17 @@ def test_a_dies_list_is_no_menu_and_a_menu_is_no_dies_list():
     text = "敵は【1D6】体だ\n1.戦う\n2.逃げる\n3.隠れる\n↓1"
     assert rolled(text, (6, 2)) == text.replace("D6", "D6:2")
     assert [ask.kind for ask in find_asks(text).asks] == ["choice"]
+
+
+def test_a_sum_goes_after_the_gms_own_equals_sign_and_takes_in_a_die_rolled_before():
+    assert rolled("【1D70】+30＝", (70, 5)) == "【1D70:5】+30＝35"
+    assert rolled("【1D6:4】+【1D6】", (6, 5)) == "【1D6:4】+【1D6:5】＝9"
+
+
+@pytest.mark.parametrize("text", ["{好感度}+【1D6】", "【1D6】+{好感度}+【1D6】"])
+def test_a_secret_anywhere_in_a_sum_hides_its_total(text):
+    written = rolled(text, *[(6, 5)] * text.count("【"), secrets=["好感度"])
+    assert written.endswith("＝？？？") and unroll(written, 1) == text
 
 
 def test_a_sum_does_not_give_a_secret_away():
