@@ -163,6 +163,12 @@ def test_a_counter_keeps_to_its_range_and_is_printed(free):
     assert post(free, "残り{体力}\n{ステータス}").body == "残り10\n体力 10／10"
 
 
+def test_a_counter_takes_a_number_with_separators(free):
+    counter(free, "所持金", "１，２００")
+    values.set_values(free.campaign, free.seen.serial, [values.parse_change("所持金-=1,000")])
+    assert free.status["counters"] == {"所持金": 200}
+
+
 def test_a_secret_reaches_no_post_and_no_export(free):
     counter(free, "殺意", "7319", secret=True)
     with free.campaign.transaction() as tx:

@@ -36,7 +36,8 @@ def parse_change(text: str) -> Change:
 
 def as_number(text: str) -> int | None:
     folded = re.sub(f"^[{_MINUS}ー]", "-", fold(text))
-    return int(folded) if re.fullmatch("[+-]?[0-9]{1,9}", folded) else None
+    is_whole = re.fullmatch("[+-]?(?:[0-9]{1,9}|[0-9]{1,3}(?:,[0-9]{3}){1,2})", folded)
+    return int(folded.replace(",", "")) if is_whole else None
 
 
 def _changed(change: Change, old: object) -> int | str:
