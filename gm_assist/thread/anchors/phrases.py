@@ -137,7 +137,7 @@ _PHRASES: dict[str, Meaning] = {
     ),
     "(ふた|みっ)つ下": lambda word: _below("2" if word == "ふた" else "3"),
     rf"\+({N})レス": _below,
-    rf"(?:{_FROM_HERE})?({N})(?:つ|個|レス)(?:下|後|先)": _below,
+    rf"(?:{_FROM_HERE})?({N})(?:つ|個|レス)(?:下|後|先|↓(?![0-9↓]))": _below,
     rf"(?:{_FROM_HERE}|↓)({N})(?:つ|個|レス|番)目": _below,
     rf"(?:このレス(?:番号?)?(?:の|から)?|安価は?) ?\+ ?({N})": _below,
     rf"(?:{_HERE}(?:から|以降の?|の下)|以下|次の|最初の),? ?({N})(?:レス|票(?![先入集]))"
@@ -153,6 +153,7 @@ _PHRASES: dict[str, Meaning] = {
     rf"{_BELOW}(?!1(?![0-9]))({N})(?:から|~|以降)(?={_OPEN_ENDED})": lambda first: _onward(
         first, absolute=False
     ),
+    "(?<![0-9])([0-9]{2,5}~[0-9]{2,5})(?=[での ]?多数決)": lambda text: _target(text, None, absolute=True),
     rf"{_POST}({N}(?: >+{N})+)(?= ?[ので]?(?:多数決|合計|平均))": (
         lambda text: _target(re.sub(" >+", ",", text), None, absolute=True)
     ),
@@ -190,7 +191,7 @@ _PHRASES: dict[str, Meaning] = {
     rf"(?:先に|最初に|先着)({N})票(?:先取|[がに]?(?:集ま|入)った|を?(?:集め|取っ|獲得し)た|に(?:達し"
     rf"|なっ)た)": _race,
     rf"(?:先に|最初に|先着 ?)({N})票": _race,
-    rf"{_ANY_OPTION}({N})票(?:先取|先着|早取り|[がにを]?(?:入|はい|集ま|たま|溜ま|達す|取|集め|な)るまで"
+    rf"{_ANY_OPTION}({N})票(?:先取|先着|先行|早取り|[がにを]?(?:入|はい|集ま|たま|溜ま|達す|取|集め|な)るまで"
     "|[がに]?(?:先に)?(?:入っ|集まっ|たまっ|達し)た(?:ら|時点)?(?:で?(?:締め?切り?|〆切?))?"
     "|(?:獲得)?で(?:決定|確定))": _race,
     # A race that is closed short of its count goes to the leader anyway.

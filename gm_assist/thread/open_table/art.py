@@ -39,7 +39,7 @@ _MARK = re.compile(
     rf"[(\[【]?(?:[0-9{CIRCLED}][0-9,、~-]*|[A-H])[.、):・\]】]?|.*[はがを]|(?:ゾロ目|[偶奇]数|それ以外):?"
 )
 # What is AA by itself is a label after a mark: `1.ｴｰﾃﾙ`, `3.？？？`.
-_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?|[〃↑]")
+_PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?|[〃↑]|>[0-9]{{2,4}}")
 _RANGE, _GRADE = re.compile("[0-9]{1,3}[~-][0-9]{1,3}:?"), re.compile("[★☆]+|[A-Z][-+]?")
 _MARKED = re.compile(
     rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"

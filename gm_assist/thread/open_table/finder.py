@@ -10,7 +10,7 @@ from types import MappingProxyType
 from gm_assist.messages import Message, UserError, message
 from gm_assist.thread.anchors import Anchor, parse_anchor
 from gm_assist.thread.anchors.anchor import ARITHMETIC, Rule
-from gm_assist.thread.open_table.art import CIRCLED, NARROW, WIDE
+from gm_assist.thread.open_table.art import WIDE
 from gm_assist.thread.open_table.ask import OwnAsk, alternatives
 from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
@@ -20,24 +20,17 @@ from gm_assist.thread.open_table.parts import Part
 from gm_assist.thread.open_table.pointers import CUE
 from gm_assist.thread.open_table.questions import named_options, question_of, set_out, stats_in, subject_of
 from gm_assist.thread.open_table.scale import Scale
+from gm_assist.thread.open_table.unread import is_a_rule, unpointed, unread
 from gm_assist.thread.reading import Option
 from gm_assist.thread.replies import read_choice
 
 _NUMERIC = re.compile(r"数字|数値|好きな数|いくつ|いくら|何[人個回歳点円枚本匹体日年階]")
-_POINTS = re.compile(r"(?:安価|[↓下+>]).{0,3}[0-9].{0,6}|[0-9]{1,2}レス.{0,6}")
-_LIKE_OPTION = re.compile(rf"(?:^|[\s|│┃])((?:[0-9][.、)](?![0-9])|[{CIRCLED}]) ?[^\s.,])")
-_LIKE_MODIFIER = re.compile(
-    r"[^\s0-9]{0,12} ?(?:(?<![0-9])[-+] ?[0-9]+\)?|(?<![0-9])[0-9]{1,6} ?\+(?!\S)"
-    "|(?:保[証障]|[上下]限)は?[0-9]+)"
-)
-_LIKE_CHECK = re.compile(r"[0-9]\S{0,10}(?:で|なら)(?:成功|失敗)|成功率\s?\S{0,2}[0-9]\S{0,5}")
 _BY_COMMA: dict[str, Rule] = {"max": "highest_comma", "min": "lowest_comma"}
 _CHECKS = ("rate", "target", "special")
 _HOLDINGS = re.compile(
     r"(?:所持品|持ち物|所持\w+|ステータス|一覧|ルール|あらすじ|仲間|メンバー|状況)\W*$(?<![?])"
 )
 _TOGETHER = "それぞれ|組み合わせ|両方|ずつ|まとめて|例"
-_ASKS_ANYWAY = re.compile(r"安価(?:です|で[。!]?$|を?(?:取り|とり|出し)ます|お願い|募集|[。!]?$)")
 
 
 @dataclass(slots=True)
@@ -88,8 +81,8 @@ class _Finder:
     def run(self) -> Findings:
         for block in self.layout.blocks:
             self._block(block)
-        if not self.seen:
-            self._unpointed()
+        for number in () if self.seen else unpointed(self.layout):
+            self._query(number + 1, self.layout.said[number], message("open_table.doubt_where"))
         for number, line in enumerate(self.lines, 1):
             if re.search("安価|[↓票]|[>＞]{2}", line[LONGEST_LINE - 4 :]) and len(line) > LONGEST_LINE:
                 self._query(number, line, message("open_table.doubt_long", most=LONGEST_LINE))
@@ -97,14 +90,6 @@ class _Finder:
         problems = {(problem.line, repr(problem.message)): problem for problem in self.found.problems}
         self.found.problems[:] = sorted(problems.values(), key=lambda problem: problem.line)
         return self.found
-
-    def _unpointed(self) -> None:
-        """The GM says 安価, or points from under a menu, but not in a way that names a reply."""
-        under = {listing.last + down for listing in self.layout.listings for down in (1, 2)}
-        for number, line in enumerate(self.layout.said):
-            is_asking = _ASKS_ANYWAY.search(line) or (number in under and _POINTS.fullmatch(line.strip()))
-            if is_asking:
-                self._query(number + 1, line, message("open_table.doubt_where"))
 
     def _query(self, number: int, line: str, doubt: Message) -> None:
         """A doubt with no ask behind it: the GM rewords the line, or says that it is story."""
@@ -144,28 +129,15 @@ class _Finder:
             anchor = replace(anchor, source="body", rule=_BY_COMMA[anchor.rule])
         earlier = len(self.found.asks)
         for draft in self._drafts(block, anchor, question):
-            draft.doubts += self._unread(block, draft)
+            draft.doubts += unread(block, self.layout, draft.is_numeric)
             if not pointer.has_target and not (anchor.closes or anchor.votes or anchor.opens):
                 draft.doubts.append(message("open_table.doubt_next"))
-            elif pointer.has_target and pointer.standing != "sure" and not is_asked:
+            elif pointer.has_target and (
+                is_a_rule(block, self.layout) or (pointer.standing != "sure" and not is_asked)
+            ):
                 draft.doubts.append(message("open_table.doubt_story"))
             self._finish(block, draft)
         self.found.asks[earlier:] = _sharing(self.found.asks[earlier:])
-
-    def _unread(self, block: Block, draft: _Draft) -> list[Message]:
-        """What stands by the ask and looks like a part of it, but was not read as one."""
-        first, last = block.lines
-        for number in range(max(0, first - 2), min(last + 3, len(self.lines))):
-            line, rest = self.layout.lines[number].translate(NARROW), self.layout.rest[number]
-            if draft.is_numeric:
-                is_anothers = number in self.layout.on_line and not first <= number <= last
-                if number >= first - 1 and not is_anothers and (found := _LIKE_MODIFIER.search(rest)):
-                    return [message("open_table.doubt_modifier", part=found[0].strip())]
-                if number >= first and not is_anothers and (found := _LIKE_CHECK.search(rest)):
-                    return [message("open_table.doubt_check", part=found[0])]
-            elif number not in self.layout.listed and _LIKE_OPTION.search(line):
-                return [message("open_table.doubt_option", line=number + 1)]
-        return []
 
     def _drafts(self, block: Block, anchor: Anchor, question: str) -> Iterator[_Draft]:
         subject = subject_of(question)
@@ -173,7 +145,9 @@ class _Finder:
         has_check = any(clause.name in _CHECKS for clause in block.clauses)
         tables = [listing for listing in block.listings if _is_table(listing, anchor, has_check)]
         menus = [listing for listing in block.listings if all(listing is not table for table in tables)]
-        if len(menus) > 1 or tables or has_check:  # bullets beside anything else are notes
+        if (
+            len(menus) > 1 or tables or has_check or is_a_rule(block, self.layout)
+        ):  # bullets beside anything else are notes
             menus = [menu for menu in menus if menu.items[0].style != "bullet"]
         spans = [clause for clause in block.clauses if clause.name == "span"]
         choosing = replace(anchor, source="body")

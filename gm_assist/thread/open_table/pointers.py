@@ -28,6 +28,7 @@ _REPORT = re.compile(
 )
 _ELSEWHERE = re.compile(
     r"(?:[前次本]スレ|テンプレ|ルール|詳細|詳しく|続き|あらすじ|参照|訂正|前回)[^。、?]{0,6}$"
+    "|(?:基本|原則)(?:的に|として)?[は、 ]?$"
 )
 # `被ったら安価下` says what becomes of a bad reply to another anchor.
 _IF_BAD = re.compile(
@@ -87,7 +88,7 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
     ]
     if not pointers and firm:
         if _REPORT.match(line, firm[0].end) or re.match(
-            r"[\s:はが]*[0-9]{1,3}(?![0-9~以未分票-])", line[firm[0].end :]
+            r"[\s:はが]*[0-9]{1,3}(?![0-9~以未分票時:-])", line[firm[0].end :]
         ):
             return []
         pointers = [Pointer(number, firm[0].start, firm[0].start, [], "faint", has_target=False)]
@@ -187,7 +188,9 @@ def _pointer(number: int, line: str, phrase: Phrase, after: int) -> Pointer:
         ):
             is_joined = bool(re.match(r"\s*(?:の?(?:合計|平均|中央|最[大小])|から|で|まで|全)", rest))
             pointer.standing = "sure" if is_joined else "unsure" if before.strip() else "link"
-        elif re.match(r"\s*(?:を踏|が(?:次スレ|立て)|まで(?:に|は)|なら)", rest):
+        elif re.match(
+            r"\s*(?:を踏|が(?:次スレ|立て)|まで(?:に|は)|なら|あたり|[行い]ったら|になったら)", rest
+        ):
             pointer.standing = "link"
         elif after and first > after + FAR:
             pointer.standing = "unsure"

@@ -11,7 +11,7 @@ from gm_assist.thread.open_table.lists import Listing
 LONGEST_SUBJECT = 24
 
 _FILLER = re.compile(
-    r"ただし[^。?]*|届かなければ多い(?:方|ほう)|(?:自由|再)?安価(?:先|下|です|で|は|を)?"
+    r">>[0-9]+[はが][^。、]{0,12}(?:ので|ため)|ただし[^。?]*|届かなければ多い(?:方|ほう)|(?:自由|再)?安価(?:先|下|です|で|は|を)?"
     r"|(?:で|を)?(?:どうぞ|お願いします|お願い|おねがい|よろしく(?:お願いします)?)"
     r"|^(?:それでは|では|じゃあ|さて|というわけで)、?|(?<!\w)(?:[でのはをにが下]|まで|から|です|レス|もの|方|さん|このレス(?:より|から)|いきます|取ります|と|[でに]?(?:決定|採用)|します)+(?!\w)|[【】※★☆]|\(\s*\)"
 )
@@ -85,7 +85,7 @@ def subject_of(question: str) -> str:
     if not worded:
         return ""
     subject = " ".join(next((s for s in reversed(worded) if "?" in s), worded[-1]).split())
-    subject = re.sub(r"^(?:[がでの]|から)(?=[^ぁ-ゖ])|(?<=[^ぁ-ゖ])[はをの]$", "", subject).translate(WIDE)
+    subject = re.sub(r"^(?:[がでにの]|から)(?=[^ぁ-ゖ])|(?<=[^ぁ-ゖ])[はをの]$", "", subject).translate(WIDE)
     if subject.count("「") != subject.count("」") or subject.count("(") != subject.count(")"):
         subject = " ".join(re.sub("[「」()]", " ", subject).split())
     return subject if len(subject) <= LONGEST_SUBJECT else subject[: LONGEST_SUBJECT - 1] + "…"
