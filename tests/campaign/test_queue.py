@@ -120,7 +120,7 @@ def test_the_gm_can_raise_a_limit_that_the_board_does_not_state_and_a_refusal_lo
     picture, story = "\n".join([panel(0)] * 8), [f"語り{n}番" for n in range(50)]
     load(table, [picture, "\n".join(story)])
     table.until(lambda seen: seen.draft.page)
-    assert "config.toml" in table.seen.draft.remarks[0].note["en"]
+    assert "limits in the console's Settings" in table.seen.draft.remarks[0].note["en"]
     board = Board(post_interval=0, limits={"lines": 60, "body": 4096})
     table.reopen(table.home.config.model_copy(update={"board": board}))
     table.approve()

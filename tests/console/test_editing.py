@@ -145,7 +145,11 @@ def test_a_file_mended_on_disk_is_asked_for_again(free, show, tmp_path):
 
 def test_notes_stand_beside_their_lines_unless_a_picture_needs_the_room(free, show):
     tab = show(free)
-    for art, is_beside in (("", True), (f"　　／{'￣' * 45}＼\n", False)):
+    stroke = tab.locator(EDITOR).evaluate(
+        """box => Object.assign(document.createElement("canvas").getContext("2d"),
+                                {font: getComputedStyle(box).font}).measureText("￣").width"""
+    )  # pixels, in whichever font this machine has
+    for art, is_beside in (("", True), (f"　　／{'￣' * round(720 / stroke)}＼\n", False)):
         tab.locator(EDITOR).fill(f"{art}前置き\n\n1. 港\n2. 森\n↓1")
         expect(tab.locator(".note-ask .place")).to_contain_text("Lines 4" if art else "Lines 3")
         note, line = (tab.locator(each).first.bounding_box() for each in (".note-ask", ".is-ask"))
