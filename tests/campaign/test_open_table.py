@@ -126,6 +126,15 @@ def test_two_questions_in_one_post(free):
     verified(free)
 
 
+def test_each_reply_answers_its_own_ask_of_several(free):
+    post(free, "①名前 ↓1\n②年齢（10～20） ↓2\n\n性別は？ ↓3\n1.男\n2.女")
+    free.reply("太郎", "17", "女")
+    free.approve()
+    answers = {answer["subject"]: answer["value"] for answer in free.status["answers"]}
+    assert answers == {"名前": "太郎", "年齢": 17, "性別は？": 2}
+    verified(free)
+
+
 def test_the_gms_ask_is_open_beside_the_games(table):
     post(table, "犬の名前\n1. ポチ\n2. タロ\n↓1")
     table.reply("タロ")

@@ -47,6 +47,8 @@ _MARKED = re.compile(
 _SAYS = re.compile(rf"[↓【?…{CIRCLED}]|>>\+?[0-9]|\{{\w{{2}}|[0-9][~-][0-9]|^[0-9]{{1,2}}[.、)]\w+$")
 # A row's `90↑` and `49↓` are `90~` and `~49`.
 _ARROW_END = re.compile(r"(?:^|(?<=^\s)|(?<=\s\s))([0-9]{1,3})([↑↓])(?=(?:[\s:]{1,3}|で|なら)[^\W\d])")
+# What stands before an option's mark: `⇒1.森`, `・2 港`.
+_CURSOR = re.compile(rf"(?<!\S)(?:[→⇒☆★>・※*](?=[0-9][.、):][^0-9]|[{CIRCLED}])|・(?=[0-9]\s))")
 RUN = 6  # weak tokens that are looked past
 CLOSE = 2  # spaces; a wider gap parts the picture from the words
 _TOKEN = re.compile(r"[^\s|│┃║━]+")  # a frame's sides part words as spaces do
@@ -60,6 +62,9 @@ def is_word(text: str) -> bool:
 def words_of(line: str) -> str:
     """The line with narrow letters and signs, and with a wide space for each character of AA."""
     line = _ARROW_END.sub(_open_end, line.translate(NARROW).replace(CHOSEN, "　　"))
+    if re.fullmatch(r"\s*下[一二三]\s*", line):  # strokes anywhere else
+        return line
+    line = _CURSOR.sub(" ", line)
     tokens = list(_tokens(line))
     pieces, end = [], 0
     for index, token in enumerate(tokens):

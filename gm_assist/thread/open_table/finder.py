@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from hashlib import sha256
 from types import MappingProxyType
 
@@ -13,9 +14,11 @@ from gm_assist.thread.anchors.anchor import ARITHMETIC, Rule
 from gm_assist.thread.open_table.art import WIDE
 from gm_assist.thread.open_table.ask import OwnAsk, alternatives
 from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
+from gm_assist.thread.open_table.distances import counting_in_turn
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
 from gm_assist.thread.open_table.layout import LONGEST_LINE, Block, Layout
 from gm_assist.thread.open_table.lists import Item, Listing
+from gm_assist.thread.open_table.neighbours import share
 from gm_assist.thread.open_table.parts import Part
 from gm_assist.thread.open_table.pointers import CUE
 from gm_assist.thread.open_table.questions import named_options, question_of, set_out, stats_in, subject_of
@@ -79,8 +82,10 @@ class _Finder:
         self.seen: Counter[str] = Counter()
 
     def run(self) -> Findings:
+        share(self.layout, cache(self._is_shared))
         for block in self.layout.blocks:
             self._block(block)
+        self.found.asks[:] = counting_in_turn(self.found.asks)
         for number in () if self.seen else unpointed(self.layout):
             self._query(number + 1, self.layout.said[number], message("open_table.doubt_where"))
         for number, line in enumerate(self.lines, 1):
@@ -90,6 +95,12 @@ class _Finder:
         problems = {(problem.line, repr(problem.message)): problem for problem in self.found.problems}
         self.found.problems[:] = sorted(problems.values(), key=lambda problem: problem.line)
         return self.found
+
+    def _is_shared(self, line: int) -> bool:
+        if (key := self._key("shared" + self.layout.said[line])) not in self.corrections:
+            doubt = message("open_table.doubt_neighbours")
+            self.found.doubts.append(Doubt(line + 1, doubt, key, alternatives("keep", "nearest")))
+        return self.corrections.get(key) != "nearest"
 
     def _query(self, number: int, line: str, doubt: Message) -> None:
         """A doubt with no ask behind it: the GM rewords the line, or says that it is story."""

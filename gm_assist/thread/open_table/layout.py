@@ -4,17 +4,16 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from gm_assist.thread.open_table.art import words_of
-from gm_assist.thread.open_table.clauses import Clause, blanked, clauses_in
+from gm_assist.thread.open_table.clauses import CHECKS, Clause, blanked, clauses_in
 from gm_assist.thread.open_table.dice_finder import without_dice
 from gm_assist.thread.open_table.lists import Item, Listing, find_lists
 from gm_assist.thread.open_table.pointers import Pointer, pointers_in
 
 LONGEST_LINE = 500  # characters that are looked at; no board shows such a line whole
 NEAR = 4  # spoken lines between an anchor and a rule that is said apart from it
-_CHECKS = ("rate", "target")
 
 
 @dataclass(slots=True)
@@ -22,12 +21,18 @@ class Block:
     pointer: Pointer
     listings: list[Listing] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
-    extra_lines: list[int] = field(default_factory=list)
+    headings: list[Pointer] = field(default_factory=list)  # say, on lines of their own, how its replies count
+    has_neighbours: bool = False  # it is one of several anchors in a row, told apart by their labels
 
     @property
     def lines(self) -> tuple[int, int]:
         ends = [end for listing in self.listings for end in (listing.first, listing.last)]
-        every = [self.pointer.line, *ends, *(clause.line for clause in self.clauses), *self.extra_lines]
+        every = [
+            self.pointer.line,
+            *ends,
+            *(each.line for each in self.clauses),
+            *(each.line for each in self.headings),
+        ]
         return min(every), max(every)
 
     @property
@@ -36,7 +41,21 @@ class Block:
         is_passing = self.pointer.standing == "faint" and not self.pointer.has_target
         return any(
             not (is_passing and listing.items[0].style == "bullet") for listing in self.listings
-        ) or any(c.name in (*_CHECKS, "span", "bounds", "special") for c in self.clauses)
+        ) or any(c.name in (*CHECKS, "span", "bounds", "special") for c in self.clauses)
+
+    @property
+    def is_chance(self) -> bool:
+        return any(listing.has_ranges for listing in self.listings) or any(
+            clause.name in (*CHECKS, "special") for clause in self.clauses
+        )
+
+    def take(self, heading: Pointer) -> None:
+        self.headings.append(heading)
+        self.pointer.words += heading.words
+        self.pointer.fault = self.pointer.fault or heading.fault
+        self.pointer.is_vote |= heading.is_vote
+        if heading.source != "body":
+            self.pointer.source = heading.source
 
 
 class Layout:
@@ -47,12 +66,12 @@ class Layout:
         words = list(map(words_of, self.lines))
         self.said = without_dice(lines, words)
         self.rest = list(self.said)
-        pointers, clauses = self._take(after)
+        live, clauses = self._take(after)
         self._depth = list(accumulate(4 if line.strip() else 1 for line in self.said))
-        self.listings = listings = self._lists(clauses, {p.line for p in pointers if p.standing != "link"})
+        self.listings = listings = self._lists(clauses, live)
         self.listed = {item.line for listing in listings for item in listing.items}
         self.listed.update(number for number, line in enumerate(words) if line != self.said[number])
-        self.blocks = self._blocks(pointers, bool(listings))
+        self.blocks = self._blocks(live, bool(listings))
         self._lines = [block.pointer.line for block in self.blocks]
         self.on_line: dict[int, list[Pointer]] = {}
         for block in self.blocks:
@@ -62,24 +81,28 @@ class Layout:
             self._share_clauses(clauses)
 
     def _take(self, after: int) -> tuple[list[Pointer], list[Clause]]:
+        """The anchors and the clauses. Links stay in `rest`."""
         pointers, clauses = [], []
+        downs = re.findall("↓([0-9]+)", "\n".join(self.said))
+        is_counted = len(downs) > 1 and downs == [str(n + 1) for n in range(len(downs))]
         for number, line in enumerate(self.said):
             if not line.strip():
                 continue
             for clause in clauses_in(number, line):
                 clauses.append(clause)
                 line = blanked(line, clause.start, clause.end)
-            for pointer in pointers_in(number, line, after):
-                pointers.append(pointer)
-                for span in pointer.spans if pointer.standing != "link" else ():
-                    line = blanked(line, *span)
+            for pointer in pointers_in(number, line, after, is_counted):
+                if pointer.standing != "link":
+                    pointers.append(pointer)
+                    for span in pointer.spans:
+                        line = blanked(line, *span)
             self.rest[number] = line
         return pointers, clauses
 
-    def _lists(self, clauses: list[Clause], anchored: set[int]) -> list[Listing]:
+    def _lists(self, clauses: list[Clause], pointers: list[Pointer]) -> list[Listing]:
         """A clause that is a table's row, or part of an option, is taken out of `clauses`."""
         lines = list(self.rest)
-        rowlike = [c for c in clauses if c.name in (*_CHECKS, "modifier") or c.what[:1].isdigit()]
+        rowlike = [c for c in clauses if c.name in (*CHECKS, "modifier") or c.what[:1].isdigit()]
         for clause in (clause for clause in rowlike if clause.name not in ("span", "bounds", "default")):
             line, said = lines[clause.line], self.said[clause.line]
             lines[clause.line] = line[: clause.start] + said[clause.start : clause.end] + line[clause.end :]
@@ -96,7 +119,8 @@ class Layout:
             return [c for c in by_line.get(item.line, ()) if c.start < item.end and item.start < c.end]
 
         listings = []
-        for listing in find_lists(lines, anchored):
+        anchors = sorted((p.line, p.spans[0][0]) for p in pointers if p.has_target and p.standing != "faint")
+        for listing in find_lists(lines, {pointer.line for pointer in pointers}, anchors):
             held = [inside(item) for item in listing.items]
             is_only_clauses = all(
                 any(c.start <= item.start + 1 for c in within)
@@ -108,13 +132,12 @@ class Layout:
             for item, within in zip(listing.items, held, strict=True):
                 self.rest[item.line] = blanked(self.rest[item.line], item.start, item.end)
                 for clause in within:
-                    if clause.name not in _CHECKS or not listing.has_ranges or clause.start > item.start + 1:
+                    if clause.name not in CHECKS or not listing.has_ranges or clause.start > item.start + 1:
                         by_line[item.line].remove(clause)
         clauses[:] = [clause for line in by_line.values() for clause in line]
         return listings
 
-    def _blocks(self, pointers: list[Pointer], has_lists: bool) -> list[Block]:
-        live = [pointer for pointer in pointers if pointer.standing != "link"]
+    def _blocks(self, live: list[Pointer], has_lists: bool) -> list[Block]:
         firm = [pointer for pointer in live if pointer.has_target and pointer.standing != "faint"]
         spoken = [number for number, line in enumerate(self.said) if line.strip()]
         if not firm:  # of faint ones, the last is likeliest; one that heads the post answers a reply
@@ -137,12 +160,7 @@ class Layout:
             if near and near.pointer.has_target and pointer.is_deadline and not near.pointer.is_vote:
                 continue
             if near and (has_lists or is_vote or self._apart(near.pointer.line, pointer.line) <= 4 * NEAR):
-                near.pointer.words += pointer.words
-                near.pointer.fault = near.pointer.fault or pointer.fault
-                near.pointer.is_vote |= pointer.is_vote
-                near.extra_lines.append(pointer.line)
-                if pointer.source != "body":
-                    near.pointer.source = pointer.source
+                near.take(pointer)
                 if (
                     near.pointer.standing == "faint"
                     and (is_vote or pointer.source != "body")
@@ -190,14 +208,6 @@ class Layout:
                 )
 
             min(self._around(listing.first, listing.last), key=cost).listings.append(listing)
-        for one, other in pairwise(self.blocks):  # `誰と話す？ >>104 >>106` asks the same of both
-            left, right = one.pointer, other.pointer
-            if (
-                left.line == right.line
-                and left.source == right.source
-                and not self.rest[left.line][left.end :].strip()
-            ):
-                one.listings = other.listings = one.listings or other.listings
 
     def _share_clauses(self, clauses: list[Clause]) -> None:
         spans = {id(block): block.lines for block in self.blocks}
@@ -215,5 +225,5 @@ class Layout:
                 return apart + 3 * is_odd, along
 
             block = min(self._around(clause.line, clause.line), key=cost)
-            if cost(block)[0] <= 4 * NEAR + 3 or (block.pointer.source != "body" and clause.name in _CHECKS):
+            if cost(block)[0] <= 4 * NEAR + 3 or (block.pointer.source != "body" and clause.name in CHECKS):
                 block.clauses.append(clause)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -82,8 +83,11 @@ class Listing:
         return self.items[0].style in ("number", "circled", "kanji")
 
 
-def find_lists(lines: Sequence[str], breaks: Container[int] = ()) -> list[Listing]:
-    """`breaks` are the lines that said something which has been blanked out."""
+def find_lists(
+    lines: Sequence[str], breaks: Container[int] = (), anchors: Sequence[tuple[int, int]] = ()
+) -> list[Listing]:
+    """`breaks` are the lines that said something which has been blanked out. `anchors` are in order, each
+    a line and a place in it."""
     listings: list[Listing] = []
     taken: set[tuple[tuple[int, int], ...]] = set()
     between = 0
@@ -94,7 +98,8 @@ def find_lists(lines: Sequence[str], breaks: Container[int] = ()) -> list[Listin
         for item in items:
             if item.is_faint and item.spans[0][0] > 1 and not _is_next(item, listings):
                 continue
-            if not (listings and _continues(listings[-1], item, taken, between)):
+            is_new = not listings or _is_parted(listings[-1].items[-1], item, anchors)
+            if is_new or not _continues(listings[-1], item, taken, between):
                 listings.append(Listing())
                 taken = set()
             if item.style == "bullet":
@@ -124,6 +129,21 @@ def _describes(item: Item, listing: Listing, between: int) -> bool:
     is_weaker = item.style == "bullet" or (not item.sign and not item.is_range and item.style != "circled")
     is_marked = bool(last.sign.strip()) or last.style == "circled"
     return is_weaker and is_marked and last.style != "bullet" and between < MOST_BETWEEN
+
+
+def _is_parted(last: Item, item: Item, anchors: Sequence[tuple[int, int]]) -> bool:
+    """Of several anchors, each has its own rows, and `1.名前 ↓1` over `2.性別 ↓2` is no menu."""
+
+    def has_anchor(start: tuple[int, int], end: tuple[int, int]) -> bool:
+        return bisect_left(anchors, start) < bisect_left(anchors, end)
+
+    if len(anchors) < 2 or not has_anchor((last.line, last.start), (item.line, item.start)):
+        return False
+    return (
+        last.is_range
+        or item.is_range
+        or all(has_anchor((at, 0), (at + 1, 0)) for at in (last.line, item.line))
+    )
 
 
 def _continues(listing: Listing, item: Item, taken: set[tuple[tuple[int, int], ...]], between: int) -> bool:

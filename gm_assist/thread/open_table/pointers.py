@@ -68,8 +68,10 @@ class Pointer:
     spans: list[tuple[int, int]] = field(default_factory=list)
 
 
-def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
-    """One for each target, or one with no target if the line only says how the replies count."""
+def pointers_in(number: int, line: str, after: int, is_counted: bool) -> list[Pointer]:
+    """One for each target, or one with no target if the line only says how the replies count.
+
+    If the post's arrows count 1, 2, 3, then `筋力↓1` may be no fall of a stat."""
     if not _TRIGGER.search(line):
         return []
     line = _OWN_DIE.sub(lambda die: " " * len(die[0]), line)
@@ -77,7 +79,7 @@ def pointers_in(number: int, line: str, after: int) -> list[Pointer]:
     targets = [phrase for phrase in phrases if _is_target(phrase, line)]
     if any("arrow" not in phrase.terms for phrase in targets):
         targets = [phrase for phrase in targets if "arrow" not in phrase.terms]
-    pointers = [_pointer(number, line, phrase, after) for phrase in targets]
+    pointers = [_pointer(number, line, phrase, after, is_counted) for phrase in targets]
     others = [phrase for phrase in phrases if phrase.terms and not phrase.terms.keys() & _TARGETS]
     if not pointers:  # `1.コンマで決める` is an option's own words
         others = [phrase for phrase in others if not _IN_OPTION.search(line, 0, phrase.start)]
@@ -164,7 +166,7 @@ def _is_target(phrase: Phrase, line: str) -> bool:
     )
 
 
-def _pointer(number: int, line: str, phrase: Phrase, after: int) -> Pointer:
+def _pointer(number: int, line: str, phrase: Phrase, after: int, is_counted: bool) -> Pointer:
     words, before, rest = line[phrase.start : phrase.end], line[: phrase.start], line[phrase.end :]
     pointer = Pointer(number, phrase.start, phrase.end, [words], fault=phrase.fault, spans=[phrase[:2]])
     is_cued = bool(CUE.search(line))
@@ -199,8 +201,8 @@ def _pointer(number: int, line: str, phrase: Phrase, after: int) -> Pointer:
     elif _CHANGE.search(line) and not is_cued:
         pointer.standing = "link"
     elif _STAT.search(before) and not is_cued:
-        is_spaced = before[-1].isspace() or before[-1] == "は"
-        pointer.standing = "unsure" if is_spaced and "arrow" not in phrase.terms else "link"
+        is_apart = is_counted or before[-1].isspace() or before[-1] == "は"
+        pointer.standing = "unsure" if is_apart and "arrow" not in phrase.terms else "link"
     elif not is_cued and ("arrow" in phrase.terms or not re.search("[↓下>]|レス", words) or "つ" in words):
         pointer.standing = "faint"
     return pointer

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from gm_assist.thread.open_table.art import WIDE
+from gm_assist.thread.open_table.art import CIRCLED, WIDE
 from gm_assist.thread.open_table.layout import NEAR, Block, Layout
 from gm_assist.thread.open_table.lists import Listing
 
@@ -14,6 +14,7 @@ _FILLER = re.compile(
     r">>[0-9]+[はが][^。、]{0,12}(?:ので|ため)|ただし[^。?]*|届かなければ多い(?:方|ほう)|(?:自由|再)?安価(?:先|下|です|で|は|を)?"
     r"|(?:で|を)?(?:どうぞ|お願いします|お願い|おねがい|よろしく(?:お願いします)?)"
     r"|^(?:それでは|では|じゃあ|さて|というわけで)、?|(?<!\w)(?:[でのはをにが下]|まで|から|です|レス|もの|方|さん|このレス(?:より|から)|いきます|取ります|と|[でに]?(?:決定|採用)|します)+(?!\w)|[【】※★☆]|\(\s*\)"
+    rf"|^(?:[0-9]{{1,2}}[.、)](?![0-9])|[{CIRCLED}])"
 )
 _EDGES = " 　、,。:・…!()[]→<>=/-~"
 _QUOTED = re.compile("[「『]([^「」『』]{1,30})[」』]")
@@ -41,7 +42,8 @@ def question_of(block: Block, layout: Layout, menu: Listing | None = None) -> st
     pointer = block.pointer
     first = menu or next(iter(block.listings), None)
     own = "" if menu else _beside(block, layout)
-    if subject_of(own) and not (first and first.first < pointer.line and "?" not in own):
+    is_led = first and first.first < pointer.line and "?" not in own and not block.has_neighbours
+    if subject_of(own) and not is_led:
         return own
     top = first.first if menu and first else min(pointer.line, first.first if first else pointer.line)
     if first and subject_of(lead := layout.rest[first.first][: first.items[0].start]):
@@ -69,10 +71,11 @@ def _beside(block: Block, layout: Layout) -> str:
             return speech[1] if speech[1].strip().endswith("は") else f"{speech[1]}〇〇{rest}"
         return before if subject_of(before) else re.sub(r"(?<=\s)※.*", "", line)
     index = next(index for index, mate in enumerate(mates) if mate is pointer)
-    if subject_of(line[: mates[0].start]):
-        return line[mates[index - 1].end if index else 0 : pointer.end]
-    return line[pointer.end : mates[index + 1].start if index + 1 < len(mates) else len(line)].lstrip(
-        "がはで"
+    start, end = pointer.spans[0]
+    if subject_of(line[: mates[0].spans[0][0]]):
+        return line[mates[index - 1].spans[0][1] if index else 0 : start]
+    return line[end : mates[index + 1].spans[0][0] if index + 1 < len(mates) else len(line)].lstrip(
+        "がはで 　"
     )
 
 

@@ -41,7 +41,9 @@ def unread(block: Block, layout: Layout, is_numeric: bool) -> list[Message]:
     for number in range(max(0, first - 2), min(last + 3, len(layout.lines))):
         rest = layout.rest[number]
         if not is_numeric:
-            if number not in layout.listed and _LIKE_OPTION.search(layout.lines[number].translate(NARROW)):
+            is_numbered_ask = number in layout.on_line and len(layout.on_line) > 1
+            marks = _LIKE_OPTION.findall(layout.lines[number].translate(NARROW))
+            if number not in layout.listed and len(marks) > is_numbered_ask:
                 return [message("open_table.doubt_option", line=number + 1)]
         elif first <= number <= last or number not in layout.on_line:  # else it is another ask's
             if number >= first - 1 and (found := _LIKE_MODIFIER.search(rest)):

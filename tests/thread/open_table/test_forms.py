@@ -338,6 +338,15 @@ def test_only_a_lack_of_replies_gives_a_default(said, default):
     assert ([ask.default for ask in found.asks], found.doubts) == ([default], [])
 
 
+@pytest.mark.parametrize("cursor", "→⇒☆★＞・※")
+@pytest.mark.parametrize("marks", [("1.", "2.", "3."), "①②③"])
+@pytest.mark.parametrize("at", range(3))
+def test_a_cursor_hides_no_option(cursor, marks, at):
+    lines = [f"{cursor if n == at else '　'}{marks[n]}{label}" for n, label in enumerate("森港塔")]
+    [ask] = found("\n".join([*lines, "↓2"])).asks
+    assert [option.label for option in ask.options] == ["森", "港", "塔"]
+
+
 def test_a_gasp_is_not_an_option():
     [ask] = found("あ、そうだ\nえ、なんだお\n名前は？ ↓1").asks
     assert ask.kind == "text"
