@@ -99,7 +99,7 @@ def _constant(notation: str, start: int, end: int) -> int:
     """One figure of a Satasupe check, which may be arithmetic, or left out."""
     if not (part := notation[start:end]):
         return 0
-    if re.fullmatch("[0-9]{1,9}", part):
+    if len(part) < 10 and part.isascii() and part.isdecimal():
         return int(part)
     parser = Parser(notation[:end], start)
     value = parser.constant()

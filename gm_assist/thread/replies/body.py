@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import islice
 
 KANJI = "一-龥々〆"
@@ -34,7 +35,7 @@ _DRAWN_LINE = re.compile(rf"^(?:[^{_STROKES}\n]*+[{_STROKES}]){{2}}", re.MULTILI
 # Up to a line's last stroke, short of any hiragana but those that are drawn with.
 _DRAWING = re.compile(rf"^(?:[^{HIRAGANA}\n]++|[くしつっのへこいじぅ])*+", re.MULTILINE)
 _LAST_STROKE = re.compile(f".*[{_STROKES}]")
-_RUN = re.compile(r"(..)\1{20,}+", re.DOTALL)  # a longer run says no more
+_RUN = re.compile(r"(..|^[^\n]*+\n)\1{20,}+", re.DOTALL | re.MULTILINE)  # a longer run says no more
 _PLAIN = re.compile(rf"[1-9][0-9]{{0,8}}|[a-z]|[{KANJI}]|[{KANJI}]{{2,4}}|[{KATAKANA}]{{2,8}}")
 
 
@@ -44,6 +45,7 @@ def unmarked(body: str) -> str:
     return _INVISIBLE.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 
+@lru_cache(maxsize=1)  # each step of one reading asks for it
 def spoken(body: str) -> str:
     """The body without links, URLs and quoted lines."""
     text = unmarked(body)
@@ -73,6 +75,7 @@ def is_picture(said: str) -> bool:
     return len(list(islice(_DRAWN_LINE.finditer(said), 3))) == 3
 
 
+@lru_cache(maxsize=1)
 def words(body: str) -> str:
     """What the readers search: the spoken text in normal form. A face is ☺, and a line of AA one stroke."""
     said = spoken(_RUN.sub(lambda run: run[1] * 20, body))
