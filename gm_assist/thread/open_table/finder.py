@@ -13,6 +13,7 @@ from gm_assist.thread.anchors import Anchor, parse_anchor
 from gm_assist.thread.anchors.anchor import ARITHMETIC, Rule
 from gm_assist.thread.open_table.art import WIDE
 from gm_assist.thread.open_table.ask import OwnAsk, alternatives
+from gm_assist.thread.open_table.clauses import CHECKS
 from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
 from gm_assist.thread.open_table.distances import counting_in_turn
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
@@ -29,10 +30,10 @@ from gm_assist.thread.replies import read_choice
 
 _NUMERIC = re.compile(r"数字|数値|好きな数|いくつ|いくら|何[人個回歳点円枚本匹体日年階]")
 _BY_COMMA: dict[str, Rule] = {"max": "highest_comma", "min": "lowest_comma"}
-_CHECKS = ("rate", "target", "special")
 _HOLDINGS = re.compile(
     r"(?:所持品|持ち物|所持\w+|ステータス|一覧|ルール|あらすじ|仲間|メンバー|状況)\W*$(?<![?])"
 )
+_SAME_REPLY = re.compile(r"(?:自由|行動)安価.*コンマ|(?:同|同時に?|同レスの?|そのレスの)コンマ")
 _TOGETHER = "それぞれ|組み合わせ|両方|ずつ|まとめて|例"
 
 
@@ -136,8 +137,9 @@ class _Finder:
             if self.corrections.get(key) != "story" and not is_story:
                 self.found.problems.append(Problem(pointer.line + 1, error.message, key))
             return
-        if anchor.source == "comma" and anchor.rule in _BY_COMMA and any(map(_is_menu, block.listings)):
-            anchor = replace(anchor, source="body", rule=_BY_COMMA[anchor.rule])
+        wants_words = "?" in question and not (block.is_furnished or _NUMERIC.search(question))
+        if wants_words or any(map(_is_menu, block.listings)):
+            anchor = _by_comma(anchor)
         earlier = len(self.found.asks)
         for draft in self._drafts(block, anchor, question):
             draft.doubts += unread(block, self.layout, draft.is_numeric)
@@ -153,7 +155,7 @@ class _Finder:
     def _drafts(self, block: Block, anchor: Anchor, question: str) -> Iterator[_Draft]:
         subject = subject_of(question)
         is_read = anchor.source == "body" and anchor.rule not in ARITHMETIC
-        has_check = any(clause.name in _CHECKS for clause in block.clauses)
+        has_check = any(clause.name in (*CHECKS, "special") for clause in block.clauses)
         tables = [listing for listing in block.listings if _is_table(listing, anchor, has_check)]
         menus = [listing for listing in block.listings if all(listing is not table for table in tables)]
         if (
@@ -184,6 +186,10 @@ class _Finder:
                 draft.part = Part(index, *shared)
                 if not spans and not re.search(_TOGETHER, self._said(block)):
                     draft.doubts.append(message("open_table.doubt_shared"))
+        words = "".join(self.layout.said[each.line] for each in (block.pointer, *block.headings))
+        if not (drafts or is_read) and anchor.rule == "one" and _SAME_REPLY.search(words):
+            drafts.append(_Draft("行動", choosing))
+            subject = "判定"
         yield from drafts
         if drafts and is_read and not tables:
             return
@@ -198,6 +204,8 @@ class _Finder:
             return
         if drafts and is_read:
             doubts.append(message("open_table.doubt_shared"))
+        if _by_comma(anchor) != anchor and not (block.is_furnished or "値" in words):
+            doubts.append(message("open_table.doubt_highest"))
         named = () if is_numeric else named_options(question) or set_out(block, self.layout)
         if named:
             doubts.append(message("open_table.doubt_named", options="、".join(named)))
@@ -221,6 +229,7 @@ class _Finder:
         scale = Scale(self.counters, self.secret_names)
         anchor = draft.anchor if correction not in readings else replace(draft.anchor, source="body")
         if reading in ("choice", "text"):
+            anchor = replace(anchor, rule=_by_comma(draft.anchor).rule)
             anchor = replace(anchor, rule="all") if anchor.rule in ARITHMETIC and anchor.places else anchor
             ask = replace(ask, anchor=anchor.text)
             if reading == "choice":
@@ -320,6 +329,13 @@ def _sharing(asks: list[OwnAsk]) -> list[OwnAsk]:
         replace(ask, part=Part(parts.index(ask), *shared) if len(parts) > 1 else None) if ask.part else ask
         for ask in asks
     ]
+
+
+def _by_comma(anchor: Anchor) -> Anchor:
+    """Not the highest コンマ, but the reply that has it."""
+    if anchor.source == "comma" and anchor.rule in _BY_COMMA:
+        return replace(anchor, source="body", rule=_BY_COMMA[anchor.rule])
+    return anchor
 
 
 def _is_menu(listing: Listing) -> bool:

@@ -222,7 +222,8 @@ def _is_item(item: Item, previous: Item | None, line: str) -> bool:
     if item.style != previous.style or item.start == previous.end:
         return False
     if item.is_range or previous.is_range:
-        return bool(item.sign) or not previous.sign
+        is_note = not previous.is_range and item.sign != previous.sign and "以" in item.mark
+        return not is_note and (bool(item.sign) or not previous.sign)  # a note: `1.攻撃　50以上で成功`
     step = item.spans[0][0] - previous.spans[0][0]
     if item.style in ("circled", "bullet"):
         return True

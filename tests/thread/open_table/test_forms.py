@@ -347,6 +347,23 @@ def test_a_cursor_hides_no_option(cursor, marks, at):
     assert [option.label for option in ask.options] == ["森", "港", "塔"]
 
 
+def test_a_check_after_an_option_is_its_note():
+    [ask] = found("1.攻撃　50以上で成功\n2.魔法　70以上で成功\n↓1").asks
+    assert [(each.label, each.note) for each in ask.options] == [
+        ("攻撃", "50以上で成功"),
+        ("魔法", "70以上で成功"),
+    ]
+
+
+def test_the_highest_comma_may_choose_a_reply():
+    [asked] = found("プレゼントは？\n↓1～3からコンマ最大").asks
+    text = "プレゼント ↓1～3からコンマ最大"
+    [doubt] = found(text).doubts
+    [corrected] = found(text, corrections={doubt.key: "text"}).asks
+    for ask in (asked, corrected):
+        assert (ask.kind, parse_anchor(ask.anchor).rule) == ("text", "highest_comma")
+
+
 def test_a_gasp_is_not_an_option():
     [ask] = found("あ、そうだ\nえ、なんだお\n名前は？ ↓1").asks
     assert ask.kind == "text"
