@@ -35,6 +35,15 @@ def test_a_doubt_is_asked_before_anything_is_sent(free):
     assert [option.label for option in free.seen.waiting.ask.options] == ["紅茶", "珈琲"]
 
 
+@pytest.mark.parametrize(("click", "label"), [("That is right", "好き"), ("only for the nearest", None)])
+def test_one_click_says_whether_a_table_is_for_both_anchors(free, click, label):
+    free.write("01-50 好き\n51-00 好き\n姉 ↓1コンマ\n妹 ↓2コンマ")
+    free.press(".note-doubt", click)
+    free.submit("approve")
+    free.hear("ほい", "そい")
+    assert [answer["label"] for answer in free.status["answers"]] == ["好き", label]
+
+
 @pytest.mark.parametrize(
     ("text", "line"),
     [

@@ -99,7 +99,7 @@ class _Finder:
 
     def _is_shared(self, line: int) -> bool:
         if (key := self._key("shared" + self.layout.said[line])) not in self.corrections:
-            doubt = message("open_table.doubt_neighbours")
+            doubt = message("open_table.doubt_neighbours", line=line + 1)
             self.found.doubts.append(Doubt(line + 1, doubt, key, alternatives("keep", "nearest")))
         return self.corrections.get(key) != "nearest"
 
