@@ -40,7 +40,8 @@ def test_one_click_says_whether_a_table_is_for_both_anchors(free, click, label):
     free.write("01-50 好き\n51-00 好き\n姉 ↓1コンマ\n妹 ↓2コンマ")
     free.press(".note-doubt", click)
     free.submit("approve")
-    free.hear("ほい", "そい")
+    free.say("ほい", "a")
+    free.hear("そい", "b")
     assert [answer["label"] for answer in free.status["answers"]] == ["好き", label]
 
 
