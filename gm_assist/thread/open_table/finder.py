@@ -186,6 +186,8 @@ class _Finder:
                 draft.part = Part(index, *shared)
                 if not spans and not re.search(_TOGETHER, self._said(block)):
                     draft.doubts.append(message("open_table.doubt_shared"))
+        elif drafts and anchor.rule == "all" and len(anchor.places) > 2 and "採用" not in self._said(block):
+            drafts[0].doubts.append(message("open_table.doubt_vote"))
         words = "".join(self.layout.said[each.line] for each in (block.pointer, *block.headings))
         if not (drafts or is_read) and anchor.rule == "one" and _SAME_REPLY.search(words):
             drafts.append(_Draft("行動", choosing))

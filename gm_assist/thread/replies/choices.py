@@ -13,7 +13,7 @@ from gm_assist.thread.replies.marks import marks, numbered
 from gm_assist.thread.replies.numbers import number_mentions
 from gm_assist.thread.replies.off_menu import off_menu
 from gm_assist.thread.replies.stance import REACH, Stance, is_glued, is_led_in, stance
-from gm_assist.thread.replies.verdict import PROXY, Mention, ambiguous, broken_link, thinned, verdict
+from gm_assist.thread.replies.verdict import PROXY, Mention, ambiguous, by_link, thinned, verdict
 from gm_assist.thread.replies.vocabulary import Rank, Term, vocabulary
 
 _SHORT = 12  # characters: a phrase, and no sentence
@@ -41,7 +41,7 @@ _EXCEPT = re.compile("(?:番目?)?以外(?:で|なら|の|\\W|$)")
 def read_choice(body: str, options: Sequence[Option]) -> Reading:
     """The value is the option's label."""
     text, options = words(body), tuple(options)
-    if link := broken_link(body, None):
+    if link := by_link(body, None):
         return link
     labels = tuple(option.label for option in options)
     if (exact := [label for label in labels if normal(label) == text]) and text not in marks(options):

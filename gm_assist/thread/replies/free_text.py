@@ -5,21 +5,25 @@ from itertools import islice
 
 from gm_assist.messages import message
 from gm_assist.thread.reading import Reading
-from gm_assist.thread.replies.body import spoken, words
+from gm_assist.thread.replies.body import LINK, spoken, unmarked, words
 from gm_assist.thread.replies.chatter import BUMP, is_filler, is_only_a_picture
 from gm_assist.thread.replies.frames import OFFER
-from gm_assist.thread.replies.verdict import ambiguous, is_proxy, nothing
+from gm_assist.thread.replies.verdict import LONGEST_LINK, ambiguous, by_link, is_proxy, nothing
 
 LONGEST = 60  # characters; it has to fit a line of the GM's post
 _MOST_LINES = 10  # to offer the GM, who sees the whole reply too
 
 # 当たったら may begin an answer of its own, unless it follows a bump.
 _OFFER = re.compile(rf"^(?:(?:{BUMP}|ｋｓｋ)(?:\W*{OFFER.pattern}|[\s、]+)|(?=安価){OFFER.pattern})")
+# Without its link, `>>95の妹` would be `の妹`.
+_NEEDS_LINK = re.compile(rf"\A\s*(?:{LINK.pattern}[\s+＋]*)+\Z|{LINK.pattern}[のをにがでとへ]")
 _WRAPPED = re.compile(r"「([^「」]+)」(?:で(?:お願いします)?)?[!！。]*|(.+)でお願いします[!！。]*")
 
 
 def read_text(body: str) -> Reading:
     text = words(body)
+    if by_link(body, None) or (len(body) < LONGEST_LINK and _NEEDS_LINK.search(unmarked(body))):
+        return ambiguous((), message("replies.proxy"))
     said = [] if is_only_a_picture(body, text) else spoken(body).split("\n")
     lines = list(islice((line for line in dict.fromkeys(said) if not is_filler(words(line))), _MOST_LINES))
     if not lines:

@@ -9,7 +9,7 @@ from gm_assist.thread.replies.body import HIRAGANA, KANJI, LETTER, words
 from gm_assist.thread.replies.frames import OFFER
 from gm_assist.thread.replies.numerals import KANA_NUMBER, KANJI_NUMBER, figure, numeral
 from gm_assist.thread.replies.stance import REACH, Stance, is_glued, stance
-from gm_assist.thread.replies.verdict import Mention, Span, ambiguous, broken_link, thinned, verdict
+from gm_assist.thread.replies.verdict import Mention, Span, ambiguous, by_link, thinned, verdict
 
 _ORNATE = "²³¹⁰⁴-⁹①-⒛⓪-⓿❶-➓㉑-㉟㊱-㊿ⅰ-ⅻ"
 _FIGURE = f"[0-9{_ORNATE}]+"
@@ -36,7 +36,7 @@ _STROKE = r"|/\\_'`´^‐￣¯;丶ヽ∠"
 def read_number(body: str, lo: int, hi: int, number: int | None = None) -> Reading:
     """`number` is the reply's own, which tells a link from a link run together with an answer."""
     text = words(body)
-    if link := broken_link(body, number):
+    if link := by_link(body, number):
         return link
     if "d" in text and (die := _DIE.search(text)):
         roll = int(die[1] or die[2])

@@ -23,11 +23,15 @@ class Mention(NamedTuple):
 
 
 _MOST_MENTIONS = 12  # more is a table, a picture or a run of signs
-_LONGEST_LINK = 300  # characters, with a dat's markup
+LONGEST_LINK = 300  # characters, with a dat's markup
 PROXY = re.compile(
     "安価(?:なら|は)?[ 、]?(?:[1一]つ)?[上↑]|^[上↑]で?$|^(?:同上|同じく|同じで)"
     "|(?:^|[上↑前 ]の?人?)[とに](?:同じ|おなじ|一緒|賛成|[1一]票)",
     re.MULTILINE,
+)
+_BY_LINK = re.compile(
+    rf"安価なら\s?{LINK.pattern}で?\W*|(?:安価なら\s?)?{LINK.pattern}\s?(?:の案?|これ)?"
+    r"(?:で(?:お願いします|いい)?|がいい|を?採用で?|に?賛成|(?<=これ))\W*"
 )
 _SPACED_OUT = re.compile("(?<![0-9])[0-9] +[0-9](?![0-9])")  # 7 7 may be 77
 _CORRECTION = re.compile("いや|やっぱ|やはり|訂正|間違|まちが|ミス|改め|じゃなく|ではなく")
@@ -106,14 +110,13 @@ def nothing(text: str) -> Reading:
     return Reading("none", reason=message("replies.passes") if PASS.search(text) else None)
 
 
-def broken_link(body: str, number: int | None) -> Reading | None:
-    """A reply that is only a link may be an answer: `>57`, or `>>412` and `35` run together."""
-    if len(body) > _LONGEST_LINK:
+def by_link(body: str, number: int | None) -> Reading | None:
+    """A reply that is only a link may be an answer: `>57`, `>>412` and `35` run together, or `>>95で`."""
+    if len(body) > LONGEST_LINK:
         return None
-    shown = unmarked(body).strip().rstrip("!！").removesuffix("で")
-    if not (link := LINK.fullmatch(shown)):
-        return None
-    is_single = shown[0] in ">＞" and shown[1].isdecimal()
-    if is_single or len(link[1]) > 4 or (number is not None and int(link[1]) >= number):
-        return ambiguous((), message("replies.link_or_answer"))
-    return None
+    shown = unmarked(body).strip()
+    if link := LINK.fullmatch(shown.rstrip("!！").removesuffix("で")):
+        is_single = shown[0] in ">＞" and shown[1].isdecimal()
+        if is_single or len(link[1]) > 4 or (number is not None and int(link[1]) >= number):
+            return ambiguous((), message("replies.link_or_answer"))
+    return ambiguous((), message("replies.proxy")) if _BY_LINK.fullmatch(shown) else None

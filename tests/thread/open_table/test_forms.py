@@ -273,6 +273,7 @@ def test_a_problem_names_its_line(text, line, words):
         ("直下コンマ\n01-50 失敗\n51-90 成功", "No row has 91～100"),
         ("好きな数字を >>103", "No range is given"),
         ("好感度 ↓1", "or only story"),
+        (f"{MENU}\n>>103-107", "For a vote, add 多数決"),
         (f"{MENU}\n+2", "names no reply"),
         (f"{MENU}\n104番の方お願いします", "names no reply"),
         ("ルール\n・判定は直下のコンマで行います\n・連取りはご遠慮ください", "or only story"),

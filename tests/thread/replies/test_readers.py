@@ -91,7 +91,8 @@ def test_options_of_other_shapes(options, body, expected):
         ("あ" * 60, "あ" * 60),
         ("あ" * 61, "ambiguous"),
         ("歌う\n踊る", "ambiguous"),
-        ("上に同じ", "ambiguous"),
+        *[(body, "ambiguous") for body in ["上に同じ", ">>95", ">>95+>>97", ">>95の妹", "まず>>95を呼ぶ"]],
+        (">>95\nポチ", "ポチ"),
         ("名前って何文字まで？", "ambiguous"),
         *[
             (body, "none")
@@ -101,6 +102,23 @@ def test_options_of_other_shapes(options, body, expected):
 )
 def test_free_text(body, expected):
     assert outcome(read_text(body)) == expected
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ">>95で",
+        "安価なら>>95",
+        "＞＞９５でお願いします！",
+        ">>95の案で",
+        ">>95がいい",
+        ">>95 これ",
+        "&gt;&gt;95を採用",
+    ],
+)
+def test_an_answer_by_a_link_goes_to_the_gm(body):
+    for reading in (read_text(body), read_choice(body, STATS), read_number(body, 1, 100, 103)):
+        assert "points to another reply" in translate(reading.reason, "en")
 
 
 def test_many_lines_of_free_text_go_to_the_gm():
