@@ -92,6 +92,15 @@ def test_options_of_other_shapes(options, body, expected):
         ("あ" * 61, "ambiguous"),
         ("歌う\n踊る", "ambiguous"),
         *[(body, "ambiguous") for body in ["上に同じ", ">>95", ">>95+>>97", ">>95の妹", "まず>>95を呼ぶ"]],
+        *[
+            (f"ポチ{end}", "ポチ")
+            for end in ["でお願い", "に一票", " 無理なら安価下", "\n連取りなら下で", "（ダメなら↓）"]
+        ],
+        *[
+            (body, "ambiguous")
+            for body in ["↑", "これは期待", "安価遠いな", "すまん安価下で", "ワロタ", "ごめん誤爆"]
+        ],
+        ("期待の新人", "期待の新人"),
         (">>95\nポチ", "ポチ"),
         ("名前って何文字まで？", "ambiguous"),
         *[
