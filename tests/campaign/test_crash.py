@@ -134,7 +134,7 @@ def test_an_evening_of_80_pages_arrives_whole_across_threads_and_kills(
         load(table, pages)
         night = Night(table, Random(protocol), tally)
         monkeypatch.setattr(Forum, "add", lambda *post: night.take(add, *post))
-        kills = pytestconfig.getoption("kills") // 6
+        kills = min(pytestconfig.getoption("kills") // 6, 40)  # a life may send a page or two
         while night.live(True, lambda seen: 80 - seen.queued > 78 * (tally["kills"] + 1) / kills):
             pass
         assert tally["kills"] >= kills - 1
