@@ -42,13 +42,17 @@ _MARK = re.compile(
 _PLAIN = re.compile(f"[ー{JAPANESE}]+|[A-Za-z]{{2,}}|[ｦ-ﾟ]{{2,}}|「?[?×○◎△…]+」?|[〃↑]|>[0-9]{{2,4}}")
 _RANGE, _GRADE = re.compile("[0-9]{1,3}[~-][0-9]{1,3}:?"), re.compile("[★☆]+|[A-Z][-+]?")
 _MARKED = re.compile(
-    rf"(?:[0-9]{{1,2}}[.、):]|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
+    rf"(?:[0-9]{{1,2}}(?:[.、):]|(?=「))|[{CIRCLED}])(?:{_PLAIN.pattern})|[{BULLETS}](?:{_LETTER.pattern}|[ァ-ヺ]{{2}})\w*"
 )
 _SAYS = re.compile(rf"[↓【?…{CIRCLED}]|>>\+?[0-9]|\{{\w{{2}}|[0-9][~-][0-9]|^[0-9]{{1,2}}[.、)]\w+$")
 # A row's `90↑` and `49↓` are `90~` and `~49`.
 _ARROW_END = re.compile(r"(?:^|(?<=^\s)|(?<=\s\s))([0-9]{1,3})([↑↓])(?=(?:[\s:]{1,3}|で|なら)[^\W\d])")
 # What stands before an option's mark: `⇒1.森`, `・2 港`.
 _CURSOR = re.compile(rf"(?<!\S)(?:[→⇒☆★>・※*](?=[0-9][.、):][^0-9]|[{CIRCLED}])|・(?=[0-9]\s))")
+# A mark whose sign stands apart, which by itself would be AA: `1　:　森`.
+_SPACED_SIGN = re.compile(
+    rf"(?<!\S)([0-9][0-9~-]{{0,6}}|[A-H])(\s{{1,2}})([.:・)])(?=\s{{0,2}}(?:{_LETTER.pattern}|[「ァ-ヺ]))"
+)
 RUN = 6  # weak tokens that are looked past
 CLOSE = 2  # spaces; a wider gap parts the picture from the words
 _TOKEN = re.compile(r"[^\s|│┃║━]+")  # a frame's sides part words as spaces do
@@ -64,7 +68,7 @@ def words_of(line: str) -> str:
     line = _ARROW_END.sub(_open_end, line.translate(NARROW).replace(CHOSEN, "　　"))
     if re.fullmatch(r"\s*下[一二三]\s*", line):  # strokes anywhere else
         return line
-    line = _CURSOR.sub(" ", line)
+    line = _SPACED_SIGN.sub(r"\1\3\2", _CURSOR.sub(" ", line))
     tokens = list(_tokens(line))
     pieces, end = [], 0
     for index, token in enumerate(tokens):

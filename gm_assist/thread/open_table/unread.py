@@ -8,10 +8,10 @@ from gm_assist.thread.open_table.art import CIRCLED, NARROW
 from gm_assist.thread.open_table.layout import Block, Layout
 
 _POINTS = re.compile(
-    r"(?:安価|[↓下+>]).{0,3}[0-9].{0,6}|[0-9]{1,2}レス.{0,6}"
+    r"(?:安価|[↓下+>]).{0,3}[0-9].{0,6}|.{0,6}(?:[0-9]{1,2}レス|このレス).{0,12}"
     r"|(?!.*(?:結果|でした|決定|ありがと|把握)).{0,8}(?:安価|投票|多数決|[0-9]番の[方人]).{0,20}"
 )
-_LIKE_OPTION = re.compile(rf"(?:^|[\s|│┃])((?:[0-9][.、)](?![0-9])|[{CIRCLED}]) ?[^\s.,])")
+_LIKE_OPTION = re.compile(rf"(?:^|[\s|│┃])((?:[A-Z]?[0-9][.、)](?![0-9])|[{CIRCLED}]) ?[^\s.,])")
 _LIKE_MODIFIER = re.compile(
     r"[^\s0-9]{0,12} ?(?:(?<![0-9])[-+] ?[0-9]+\)?|(?<![0-9])[0-9]{1,6} ?\+(?!\S)"
     "|(?:保[証障]|[上下]限)は?[0-9]+)"
