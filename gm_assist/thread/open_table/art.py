@@ -47,12 +47,18 @@ _MARKED = re.compile(
 _SAYS = re.compile(rf"[↓【?…{CIRCLED}]|>>\+?[0-9]|\{{\w{{2}}|[0-9][~-][0-9]|^[0-9]{{1,2}}[.、)]\w+$")
 # A row's `90↑` and `49↓` are `90~` and `~49`.
 _ARROW_END = re.compile(r"(?:^|(?<=^\s)|(?<=\s\s))([0-9]{1,3})([↑↓])(?=(?:[\s:]{1,3}|で|なら)[^\W\d])")
-# What stands before an option's mark: `⇒1.森`, `・2 港`.
-_CURSOR = re.compile(rf"(?<!\S)(?:[→⇒☆★>・※*](?=[0-9][.、):][^0-9]|[{CIRCLED}])|・(?=[0-9]\s))")
-# A mark whose sign stands apart, which by itself would be AA: `1　:　森`.
-_SPACED_SIGN = re.compile(
-    rf"(?<!\S)([0-9][0-9~-]{{0,6}}|[A-H])(\s{{1,2}})([.:・)])(?=\s{{0,2}}(?:{_LETTER.pattern}|[「ァ-ヺ]))"
-)
+# `⇒1.森`, `案1 森`, `《1》森`, `1 : 森`: each is made plain in as many characters, or it would pass for AA.
+_RESPELLINGS = [
+    (re.compile(rf"(?<!\S){pattern}"), plain)
+    for pattern, plain in {
+        rf"(?:[→⇒☆★>・※*](?=[0-9][.、):][^0-9]|[{CIRCLED}])|[・#案◆◇■□](?=[0-9][\s.:]))": " ",
+        r"(?:No\.(?=[0-9]{1,2}[\s:])|ルート(?=[A-H][\s.:]))": "   ",
+        r"[《〔「〈]([0-9]{1,2}|[A-H])[》〕」〉]": r"(\1)",
+        r"[【\[「]([0-9]{1,2}[.:][^0-9【】\[\]「」]{1,40})[】\]」]": r" \1 ",
+        rf"([0-9][0-9~-]{{0,6}}|[A-H])(\s{{0,2}})(?:(?<=\s)[.:・)]|[。;])"
+        rf"(?=\s{{0,2}}(?:{_LETTER.pattern}|[「ァ-ヺ]))": r"\1.\2",
+    }.items()
+]
 RUN = 6  # weak tokens that are looked past
 CLOSE = 2  # spaces; a wider gap parts the picture from the words
 _TOKEN = re.compile(r"[^\s|│┃║━]+")  # a frame's sides part words as spaces do
@@ -68,7 +74,8 @@ def words_of(line: str) -> str:
     line = _ARROW_END.sub(_open_end, line.translate(NARROW).replace(CHOSEN, "　　"))
     if re.fullmatch(r"\s*下[一二三]\s*", line):  # strokes anywhere else
         return line
-    line = _SPACED_SIGN.sub(r"\1\3\2", _CURSOR.sub(" ", line))
+    for spelling, plain in _RESPELLINGS:
+        line = spelling.sub(plain, line)
     tokens = list(_tokens(line))
     pieces, end = [], 0
     for index, token in enumerate(tokens):

@@ -372,6 +372,29 @@ def test_the_highest_comma_may_choose_a_reply():
         assert (ask.kind, parse_anchor(ask.anchor).rule) == ("text", "highest_comma")
 
 
+@placed
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "《{}》{}",
+        "〔{}〕{}",
+        "「{}」{}",
+        "【{}：{}】",
+        "[{}.{}]",
+        "「{}.{}」",
+        "No.{} {}",
+        "#{} {}",
+        "案{}　{}",
+        "◆{}　{}",
+        "{}。{}",
+    ],
+)
+def test_other_spellings_of_a_mark(place, spelling):
+    lines = [spelling.format(*option) for option in enumerate(["北へ進む", "南へ戻る"], 1)]
+    [ask] = found(place("\n".join([*lines, "↓2"]))).asks
+    assert [(each.mark, each.label) for each in ask.options] == [("1", "北へ進む"), ("2", "南へ戻る")]
+
+
 def test_a_gasp_is_not_an_option():
     [ask] = found("あ、そうだ\nえ、なんだお\n名前は？ ↓1").asks
     assert ask.kind == "text"
