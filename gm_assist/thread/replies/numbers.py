@@ -21,7 +21,8 @@ _PART_OF_A_NAME = re.compile(r"(?<!ksk)(?<!kskst)(?<!w)(?<![0-9]or)(?<=[a-z@$¥]
 _NO_NUMBER = re.compile(rf"[{LETTER}]no\.? ?[0-9]+$|!!1{{2,}}$|(?:^|[^{LETTER} ])[:;]-?[0-9]$")
 _BARELY_A_NUMBER = re.compile(r"no\.? ?[0-9]+$|!!1$")
 _WITH_A_UNIT = re.compile(
-    r"([0-9]{1,9})(?:[人歳才個本匹枚体回年日階位点つ円]|cm|kg)(?:[くぐ]らい)?(?:で(?:お願いします)?|かな)?\W*"
+    rf"([0-9]{{1,9}}|(?:{KANJI_NUMBER})(?=[歳才]))"
+    r"(?:[人歳才個本匹枚体回年日階位点つ円]|cm|kg)(?:[くぐ]らい)?(?:で(?:お願いします)?|かな)?\W*"
 )
 _SIGNED = re.compile(r"(?:(?<![0-9 ])[+-]|マイナス|プラス|(?<![.o])\.)$")
 _DOUBTFUL = re.compile("④|0[0-9]{2}|[²³¹⁰⁴-⁹ⅰ-ⅻ]")  # ④ is slang for 支援, and 007 may be a joke
@@ -43,8 +44,9 @@ def read_number(body: str, lo: int, hi: int, number: int | None = None) -> Readi
         return ambiguous((roll,) if lo <= roll <= hi else (), message("replies.board_die"))
     if _DESCRIBED.match(text):
         return ambiguous((), message("replies.described"))
-    if (counted := _WITH_A_UNIT.fullmatch(OFFER.split(text[-REACH:])[-1])) and lo <= int(counted[1]) <= hi:
-        return ambiguous((int(counted[1]),), message("replies.unit"))
+    counted = _WITH_A_UNIT.fullmatch(OFFER.split(text[-REACH:])[-1])
+    if counted and (count := numeral(counted[1])) is not None and lo <= count <= hi:
+        return ambiguous((count,), message("replies.unit"))
     found, is_crowded = number_mentions(text, in_menu=False)
     reading = verdict(text, [_within(text, mention, lo, hi) for mention in found], is_crowded)
     if reading.kind == "none" and any(mention.stance == Stance.FIRM for mention in found):

@@ -130,6 +130,11 @@ def test_an_answer_by_a_link_goes_to_the_gm(body):
         assert "points to another reply" in translate(reading.reason, "en")
 
 
+@pytest.mark.parametrize(("body", "age"), [("88歳", 88), ("百歳", 100), ("八十八才で", 88)])
+def test_an_age_is_offered_to_the_gm(body, age):
+    assert read_number(body, 60, 120).candidates == (age,)
+
+
 def test_many_lines_of_free_text_go_to_the_gm():
     chant, essay = read_text("ざわ…\n" * 3), read_text("\n".join(f"第{n}案" for n in range(30)))
     assert (chant.kind, chant.candidates) == ("ambiguous", ("ざわ…",))
