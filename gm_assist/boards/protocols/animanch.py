@@ -110,9 +110,9 @@ def _text(body: "Tag") -> str:
     from bs4.element import NavigableString, Tag
 
     pieces: list[str] = []
-    todo: list[Any] = [body]  # one walk: editing the tree costs a search of each tag's siblings
-    while todo:
-        node = todo.pop()
+    stack: list[Any] = [body]  # one walk: editing the tree costs a search of each tag's siblings
+    while stack:
+        node = stack.pop()
         if not isinstance(node, Tag):
             pieces += [node] if type(node) in (str, NavigableString) else []
         elif node.name == "br":
@@ -123,7 +123,7 @@ def _text(body: "Tag") -> str:
         else:
             inside = [each for each in node.contents if not (isinstance(each, Tag) and _is_added(each))]
             is_open = node.name == "p" and not (inside and getattr(inside[-1], "name", None) == "br")
-            todo += ["\0"] * is_open + inside[::-1]
+            stack += ["\0"] * is_open + inside[::-1]
     # The page's own line ends are only layout.
     return re.sub(r"[\r\n][\r\n\t ]*", "", "".join(pieces)).replace("\0", "\n").rstrip(" \n")
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-CHECKS = ("rate", "target")
 _OPERAND = r"(?:[0-9]{1,6}(?![0-9])|\{[^{}]{1,40}\})"
 AMOUNT = rf"{_OPERAND}(?:%? ?[-+×*] ?{_OPERAND}){{0,9}}"
 _THEN = r"\s*(?:なら(?:ば)?|だったら|だと|が出たら|の場合は?|の時は?|[ではが:→⇒=…]+)?[、,]?\s*"

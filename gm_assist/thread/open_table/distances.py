@@ -6,6 +6,7 @@ its own answer, so an ask behind one of another sort counts every post.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from heapq import nsmallest
 
 from gm_assist.thread.anchors import Anchor, parse_anchor
 from gm_assist.thread.open_table.ask import OwnAsk
@@ -18,9 +19,13 @@ def counting_in_turn(asks: Sequence[OwnAsk]) -> Iterator[OwnAsk]:
         if distance := _distance(anchor):
             sort = _sort(ask, anchor)
             nearest[sort] = min(distance, nearest.get(sort, distance))
+    leaders = nsmallest(2, nearest.items(), key=lambda each: each[1])  # at most one is of an ask's own sort
     for ask, anchor in zip(asks, anchors, strict=True):
-        ahead = {sort for sort, at in nearest.items() if at < _distance(anchor)} - {_sort(ask, anchor)}
-        is_behind = None in ahead if ask.kind == "text" else bool(ahead)  # any answer in words is valid text
+        distance = _distance(anchor)
+        if ask.kind == "text":  # any answer in words is valid text
+            is_behind = nearest.get(None, distance) < distance
+        else:
+            is_behind = any(at < distance and sort != _sort(ask, anchor) for sort, at in leaders)
         if is_behind and anchor.source == "body" and not anchor.chatter:
             yield replace(ask, anchor=replace(anchor, chatter="count").text)
         else:

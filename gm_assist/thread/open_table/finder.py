@@ -13,7 +13,6 @@ from gm_assist.thread.anchors import Anchor, parse_anchor
 from gm_assist.thread.anchors.anchor import ARITHMETIC, Rule
 from gm_assist.thread.open_table.art import WIDE
 from gm_assist.thread.open_table.ask import OwnAsk, alternatives
-from gm_assist.thread.open_table.clauses import CHECKS
 from gm_assist.thread.open_table.counters import fill_counters, unknown_counters
 from gm_assist.thread.open_table.distances import counting_in_turn
 from gm_assist.thread.open_table.findings import Doubt, Findings, Problem
@@ -155,7 +154,7 @@ class _Finder:
     def _drafts(self, block: Block, anchor: Anchor, question: str) -> Iterator[_Draft]:
         subject = subject_of(question)
         is_read = anchor.source == "body" and anchor.rule not in ARITHMETIC
-        has_check = any(clause.name in (*CHECKS, "special") for clause in block.clauses)
+        has_check = block.has_check
         tables = [listing for listing in block.listings if _is_table(listing, anchor, has_check)]
         menus = [listing for listing in block.listings if all(listing is not table for table in tables)]
         if (

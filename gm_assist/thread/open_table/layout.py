@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from gm_assist.thread.open_table.art import words_of
-from gm_assist.thread.open_table.clauses import CHECKS, Clause, blanked, clauses_in
+from gm_assist.thread.open_table.clauses import Clause, blanked, clauses_in
 from gm_assist.thread.open_table.dice_finder import without_dice
 from gm_assist.thread.open_table.lists import Item, Listing, find_lists
 from gm_assist.thread.open_table.pointers import Pointer, pointers_in
 
 LONGEST_LINE = 500  # characters that are looked at; no board shows such a line whole
 NEAR = 4  # spoken lines between an anchor and a rule that is said apart from it
+_CHECKS = ("rate", "target")
 
 
 @dataclass(slots=True)
@@ -41,13 +42,15 @@ class Block:
         is_passing = self.pointer.standing == "faint" and not self.pointer.has_target
         return any(
             not (is_passing and listing.items[0].style == "bullet") for listing in self.listings
-        ) or any(c.name in (*CHECKS, "span", "bounds", "special") for c in self.clauses)
+        ) or any(c.name in (*_CHECKS, "span", "bounds", "special") for c in self.clauses)
+
+    @property
+    def has_check(self) -> bool:
+        return any(clause.name in (*_CHECKS, "special") for clause in self.clauses)
 
     @property
     def is_chance(self) -> bool:
-        return any(listing.has_ranges for listing in self.listings) or any(
-            clause.name in (*CHECKS, "special") for clause in self.clauses
-        )
+        return self.has_check or any(listing.has_ranges for listing in self.listings)
 
     def take(self, heading: Pointer) -> None:
         self.headings.append(heading)
@@ -102,7 +105,7 @@ class Layout:
     def _lists(self, clauses: list[Clause], pointers: list[Pointer]) -> list[Listing]:
         """A clause that is a table's row, or part of an option, is taken out of `clauses`."""
         lines = list(self.rest)
-        rowlike = [c for c in clauses if c.name in (*CHECKS, "modifier") or c.what[:1].isdigit()]
+        rowlike = [c for c in clauses if c.name in (*_CHECKS, "modifier") or c.what[:1].isdigit()]
         for clause in (clause for clause in rowlike if clause.name not in ("span", "bounds", "default")):
             line, said = lines[clause.line], self.said[clause.line]
             lines[clause.line] = line[: clause.start] + said[clause.start : clause.end] + line[clause.end :]
@@ -132,7 +135,7 @@ class Layout:
             for item, within in zip(listing.items, held, strict=True):
                 self.rest[item.line] = blanked(self.rest[item.line], item.start, item.end)
                 for clause in within:
-                    if clause.name not in CHECKS or not listing.has_ranges or clause.start > item.start + 1:
+                    if clause.name not in _CHECKS or not listing.has_ranges or clause.start > item.start + 1:
                         by_line[item.line].remove(clause)
         clauses[:] = [clause for line in by_line.values() for clause in line]
         return listings
@@ -225,5 +228,5 @@ class Layout:
                 return apart + 3 * is_odd, along
 
             block = min(self._around(clause.line, clause.line), key=cost)
-            if cost(block)[0] <= 4 * NEAR + 3 or (block.pointer.source != "body" and clause.name in CHECKS):
+            if cost(block)[0] <= 4 * NEAR + 3 or (block.pointer.source != "body" and clause.name in _CHECKS):
                 block.clauses.append(clause)

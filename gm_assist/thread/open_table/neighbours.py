@@ -41,7 +41,6 @@ def _runs(layout: Layout) -> Iterator[Sequence[Block]]:
 
 
 def _share_along(run: Sequence[Block], layout: Layout, agreed: Consent) -> None:
-    own = range(run[0].pointer.line, run[-1].pointer.line + 1)
     source = next(_sources(run), None) or _source_at_an_end(run, layout)
     takers = []
     for block in run:
@@ -52,22 +51,24 @@ def _share_along(run: Sequence[Block], layout: Layout, agreed: Consent) -> None:
     for block in takers:
         if source and (block.pointer.source == "body" or source in block.headings):
             _take_source(block, source, agreed)
-    givers = [
-        replace(
-            block,
-            listings=[each for each in block.listings if each.first not in own],
-            clauses=[each for each in block.clauses if each.line not in own and each.name != "default"],
-        )
-        for block in run
-    ]
-    giver = next((block for block in givers if block.listings or block.clauses), None)
+    _share_lines(run, takers, agreed)
+
+
+def _share_lines(run: Sequence[Block], takers: Sequence[Block], agreed: Consent) -> None:
+    """The menu, table or check that stands above or below the run, and went to the nearest anchor."""
+    own = range(run[0].pointer.line, run[-1].pointer.line + 1)
+    for giver in run:
+        listings = [each for each in giver.listings if each.first not in own]
+        clauses = [each for each in giver.clauses if each.line not in own and each.name != "default"]
+        if lines := [each.first for each in listings] + [each.line for each in clauses]:
+            break
+    else:
+        return
     for block in takers:
         is_bare = not block.listings and all(clause.name == "modifier" for clause in block.clauses)
-        if not giver or block.pointer is giver.pointer or not is_bare:
-            continue
-        line = min([each.first for each in giver.listings] + [each.line for each in giver.clauses])
-        if block.pointer.source == giver.pointer.source and agreed(line):
-            block.listings, block.clauses = giver.listings, giver.clauses + block.clauses
+        is_alike = block is not giver and block.pointer.source == giver.pointer.source
+        if is_bare and is_alike and agreed(min(lines)):
+            block.listings, block.clauses = listings, clauses + block.clauses
 
 
 def _source_at_an_end(run: Sequence[Block], layout: Layout) -> Pointer | None:
